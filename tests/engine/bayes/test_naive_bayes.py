@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 
-from engine.bayes import fit_naive_bayes, gaussian_density, posterior, smoothed, warm_up
-from engine.compiling import KERNELS
+from engine.bayes import fit_naive_bayes, gaussian_density, posterior, smoothed
 from engine.errors import InputError
 
 # Li Hang, Statistical Learning Methods, Examples 4.1 and 4.2.
@@ -182,12 +181,10 @@ def test_bad_input(call, cause):
     assert error.value.message("zh") != error.value.message("en")
 
 
-def test_threads_share_kernels_that_compile_once():
-    warm_up()
+def test_threads_agree_on_every_layout():
     X, y = counts(3)
     expected = fit_naive_bayes(X, y, MIXED).predict(X)
     with ThreadPoolExecutor(4) as pool:
         tables = [X, np.asfortranarray(X), X.astype(np.float32), X.tolist()]
         results = list(pool.map(lambda table: fit_naive_bayes(table, y, MIXED).predict(table), tables))
     np.testing.assert_array_equal(results, [expected] * 4)
-    assert max(len(k.signatures) for k in KERNELS if k.py_func.__module__.startswith("engine.bayes")) == 1

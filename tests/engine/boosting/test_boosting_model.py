@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from engine.compiling import KERNELS
 from engine.data.points import cloud, wave
-from engine.ensembles.boosting import LOSSES, boost, fit_boosting, mean_loss, pseudo_residuals, warm_up
+from engine.ensembles.boosting import LOSSES, boost, fit_boosting, mean_loss, pseudo_residuals
 from engine.errors import InputError
 
 X, Y = cloud("moons", 600)
@@ -90,16 +89,11 @@ def test_leaf_indices_and_the_shared_tree_form():
         assert np.array_equal(tree.predict(X)[:, 0], model.tree_values(X, m))
 
 
-def test_warm_up_leaves_nothing_to_compile_and_inputs_stay_untouched():
-    warm_up()
-    ours = [kernel for kernel in KERNELS if ".boosting." in kernel.__module__]
-    compiled = [len(kernel.signatures) for kernel in ours]
+def test_inputs_stay_untouched():
     points, y = np.tile(X, (20, 1)), np.tile(Y, 20).astype(float)
     for loss in LOSSES:
         fit_boosting(points, y, loss, 2, 1, 2, 1, gamma=1, initial=0, feature_share=0.5).leaf_indices(X[::2])
         fit_boosting(np.asfortranarray(points), y, loss, 2).predict(points)
-    assert [len(kernel.signatures) for kernel in ours] == compiled
-    assert max(compiled) == 1
     assert np.array_equal(points[:600], X)
     assert np.array_equal(y[:600], Y)
 

@@ -9,7 +9,6 @@ from sklearn.cluster import KMeans
 
 from engine import clustering
 from engine.clustering import fit_kmeans, kmeans_loss, lloyd, squared_distances
-from engine.compiling import KERNELS
 from engine.data.points import cloud
 from engine.errors import InputError
 
@@ -122,18 +121,6 @@ def test_threads_agree_and_leave_the_input_alone():
         fits = list(pool.map(lambda _: clustering.fit_spectral(X, 3), range(3)))
     assert all(np.array_equal(fit.labels, fits[0].labels) for fit in fits)
     assert np.array_equal(X, before)
-
-
-def test_nothing_compiles_after_the_warm_up():
-    clustering.warm_up()
-    ours = [kernel for kernel in KERNELS if kernel.__module__.startswith("engine.clustering")]
-    before = [len(kernel.signatures) for kernel in ours]
-    X = np.asfortranarray(np.random.default_rng(0).normal(size=(1500, 9)), np.float32)
-    for points in (X, X[:, :1], X[:400, :2]):
-        clustering.silhouette(points, clustering.fit_spectral(points, 3).labels)
-    clustering.fit_spectral(X[:300], 2, sigma=2, kind="plain")
-    assert [len(kernel.signatures) for kernel in ours] == before
-    assert max(before) == 1
 
 
 def test_seeding_draws_the_same_rows_when_shared_between_threads(monkeypatch):

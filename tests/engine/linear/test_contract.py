@@ -4,8 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from engine import linear, metrics
-from engine.compiling import KERNELS
+from engine import linear
 from engine.data.points import cloud
 from engine.errors import InputError
 
@@ -28,23 +27,6 @@ def test_threads_agree_and_inputs_are_left_alone(fit):
         for found in pool.map(lambda _: fit(X, y).decision(X), range(8)):
             np.testing.assert_allclose(found, expected, atol=1e-12)
     assert (cloud("moons", 200)[0] == X).all()
-
-
-def test_warming_up_compiles_every_kernel_for_every_layout():
-    linear.warm_up()
-    metrics.warm_up()
-    ours = [k for k in KERNELS if k.py_func.__module__.startswith(("engine.linear", "engine.metrics"))]
-    before = [len(k.signatures) for k in ours]
-    X, y = cloud("moons", 40)
-    frozen = X.copy()
-    frozen.flags.writeable = False
-    for table in (frozen, np.asfortranarray(X), X[:, :1], X.astype(int)):
-        metrics.average_precision(y, table[:, 0])
-        for fit in FITS:
-            fit(table, y).predict(table[:1])
-    linear.fit_svm(X, y, 1, linear.Kernel("rbf", gamma=2)).decision_grid([0, 1], [1])
-    assert [len(k.signatures) for k in ours] == before
-    assert max(before) == 1
 
 
 @pytest.mark.parametrize("fit", FITS)

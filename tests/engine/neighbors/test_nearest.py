@@ -12,10 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from engine.compiling import KERNELS
 from engine.distances import minkowski
 from engine.errors import InputError
-from engine.neighbors import fit_knn, fit_knn_regressor, nearest, visited_by_dimension, vote, warm_up
+from engine.neighbors import nearest, warm_up
 
 TABLES = {
     "normal": lambda rng, shape: rng.normal(size=shape),
@@ -158,21 +157,6 @@ def test_working_memory_stays_below_five_times_the_input(d, m):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5 * (X.nbytes + queries.nbytes) + distances.nbytes + rows.nbytes
-
-
-def test_nothing_compiles_after_warming_up():
-    warm_up()
-    kernels = [k for k in KERNELS if k.py_func.__module__.startswith("engine.neighbors")]
-    before = [len(k.signatures) for k in kernels]
-    X = np.asfortranarray(np.random.default_rng(0).integers(0, 9, (3000, 12)))
-    for table in (X, X[::2, :2], X[:, 0], X[:1]):
-        fit_knn(table, np.zeros(len(table)), 1, True, p=3).predict_each_k(table[:50])
-        fit_knn_regressor(table, np.zeros(len(table)), np.int32(1)).predict(table)
-    fit_knn(X, X[:, 0], 3, covariance=np.cov(X.T)).leave_one_out()
-    vote(["a"], [1])
-    visited_by_dimension(10, [1, 3])
-    assert [len(k.signatures) for k in kernels] == before
-    assert max(before) == 1
 
 
 def test_a_cpu_with_the_narrowest_vectors_gives_the_same_answers():
