@@ -14,6 +14,7 @@ from tools.live_app import STREAMLIT_RUN, Server, new_page, serve
 BASELINE = (Path(__file__).parent / "baseline_page.py").read_text("utf-8")
 ONE_LINE = 'import streamlit as st; st.title("Hello")'
 TEXT, PLOT = '[data-testid="stMain"] h1', ".js-plotly-plot .scatterlayer .point"
+CHART = ".etude-chart[data-scene]"
 REPEATS = 3
 
 
@@ -60,8 +61,8 @@ def report(browser: Browser) -> None:
             "/?model=cart",
             ['[data-testid="stSlider"]', PLOT],
         ),
-        ("`cart`, empty kernel cache", never_compiled, "/cart", [TEXT, PLOT]),
-        ("`cart`, warm kernel cache", serve, "/cart", [TEXT, PLOT]),
+        ("`cart`, empty kernel cache", never_compiled, "/cart", [TEXT, CHART]),
+        ("`cart`, warm kernel cache", serve, "/cart", [TEXT, CHART]),
     ]:
         runs = [_seconds(browser, app(), path, selectors) for _ in range(REPEATS)]
         medians = [f"{statistics.median(times):.2f}" for times in zip(*runs, strict=True)]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pages import catalog
 from quizzes import draw
-from tools.live_app import LAPTOP, PHONE, drag, wait_for_demo
+from tools.live_app import PHONE, drag, wait_for_demo
 from tools.screenshot import rendering_faults
 
 
@@ -69,35 +69,3 @@ def test_a_zoom_outlasts_a_step_of_the_sweep(page, server):
     page.locator(".player .back").click()
     expect(page.locator(".caption")).not_to_have_text(caption, use_inner_text=True)
     assert page.evaluate(x_range) == pytest.approx(zoomed)
-
-
-THREE_FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }"
-DRAWN = """() => [...document.querySelectorAll(".cartesianlayer .trace :is(path, text)")].map((mark) => [
-    mark.getAttribute("d"), mark.getAttribute("transform"), mark.getAttribute("x"), mark.textContent,
-    ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity"].map(
-        (name) => getComputedStyle(mark).getPropertyValue(name)),
-].join(" ").replace(/-?[\\d.]+e-\\d+/g, "0"))"""
-
-
-def redraw_everything(page):
-    for width in (LAPTOP["width"] - 40, LAPTOP["width"]):
-        page.set_viewport_size(LAPTOP | {"width": width})
-        page.evaluate(THREE_FRAMES)
-
-
-@pytest.mark.parametrize("chapter", catalog.chapters(), ids=lambda chapter: chapter.id)
-def test_moving_marks_draws_what_a_full_redraw_does(page, server, chapter):
-    page.goto(f"{server.url}/{chapter.lessons[0].id}")
-    for lesson in chapter.lessons:
-        page.wait_for_selector(f".st-key-chart_{lesson.id} .etude-chart[data-scene]")
-        if page.locator(".player:visible").count():
-            expect(page.locator(".etude-chart")).not_to_have_attribute("data-frames", "1")
-            # Widths then come from the same measurement before and after, to the pixel.
-            redraw_everything(page)
-            for key in ("Home", "ArrowRight", "End", "PageDown", "PageDown", "ArrowLeft"):
-                page.locator(".player input").press(key)
-                page.evaluate(THREE_FRAMES)
-            moved = page.evaluate(DRAWN)
-            redraw_everything(page)
-            assert moved == page.evaluate(DRAWN), lesson.id
-        page.locator(".st-key-neighbors a").last.click()

@@ -1,6 +1,7 @@
 // One panel of a chart: a Plotly plot, or a piece of HTML.
 
 import { Backdrop } from "./backdrop.js";
+import { crowdSize } from "./crowd.js";
 import { canMove, moveTraces, outline } from "./moving.js";
 import { Pointer } from "./pointer.js";
 import { isAxis, legend, themedLayout } from "./theme.js";
@@ -71,7 +72,9 @@ export class Panel {
     const all = spec.traces.map((trace) => packet.parts[trace]);
     const layers = all.filter((trace) => isPlain && trace.meta?.backdrop);
     const marks = all.filter((trace) => !layers.includes(trace));
+    const crowd = marks.splice(0, isPlain ? crowdSize(marks.map(fresh)) : 0);
     if (this.hasChanged("backdrop", ...layers)) this.backdrop.paint(layers.map(fresh));
+    if (this.hasChanged("crowd", ...crowd)) this.backdrop.gather(crowd.map(fresh));
 
     const frame = [this.width, spec.height, spec.scrub, marks.map(outline)];
     const isNewFrame = this.hasChanged("frame", own, spec.shapes, spec.annotations, frame);
@@ -100,7 +103,7 @@ export class Panel {
       uirevision: JSON.stringify([own.xaxis, own.yaxis]),
     };
     const isFirst = !this.plot.data;
-    await window.Plotly.react(this.plot, traces, layout, CONFIG);
+    await window.Plotly.react(this.plot, traces, layout, isFirst ? CONFIG : undefined);
     if (isFirst) this.plot.on?.("plotly_afterplot", () => this.backdrop.place(this.plot._fullLayout));
   }
 

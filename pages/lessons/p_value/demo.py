@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec import Meta
@@ -25,6 +25,7 @@ EFFECTS = np.round(np.arange(0, 15.5, 0.5), 1)
 EXPERIMENTS = 2000
 MEAN, SD = 60, 10
 MOST_DOTS = 120
+TITLES: dict[str, Any] = {"mode": "text", "textposition": "middle right", "textfont": {"color": MUTED}}
 
 Group = Annotated[list[Coordinate], Meta(min_length=1, max_length=30)]
 
@@ -81,12 +82,8 @@ def one_experiment(s: Settings, t: Words, a: Vector, b: Vector, names: list[str]
 
     across = Axis(feature, padded(values))
     heights = Axis(range=(-0.6, 4.9), ticks=dict(zip([4, 3, 1, 0], names * 2, strict=True)))
-    left = padded(values)[0]
-    real = [
-        lanes(really_b, 4),
-        hline(2.25, FAINT, "solid"),
-        note(left, 4.7, t("real"), MUTED, xanchor="left"),
-    ]
+    real = [lanes(really_b, 4), hline(2.25, FAINT, "solid")]
+    corners = [(padded(values)[0], height) for height in (4.7, 1.8)]
     gap, extreme = abs(null.observed), null.extreme
     edge = 1.1 * max(gap, np.abs(null.differences).max()) or 1
     inward = "right" if null.observed > 0 else "left"
@@ -99,8 +96,8 @@ def one_experiment(s: Settings, t: Words, a: Vector, b: Vector, names: list[str]
 
     def frame(index: int) -> Frame:
         m = SHUFFLES[index]
-        title = note(left, 1.8, t("shuffle", number=m), MUTED, xanchor="left")
-        data = Plot([real, lanes(dealt[index], 1), title], across, heights, t("groups_title"))
+        titles = dots(corners, labels=[t("real"), t("shuffle", number=m)], **TITLES)
+        data = Plot([real, lanes(dealt[index], 1), titles], across, heights, t("groups_title"))
         piles = histogram(null.differences[:m], extreme[:m], np.linspace(-edge, edge, 42), t("extreme"))
         tallest = max(5, 1.15 * (piles[0]["y"] + piles[1]["y"]).max())
         latest = dots([(null.differences[m - 1], 0)], INK, "", 11, "triangle-up", cliponaxis=False)
