@@ -18,8 +18,8 @@ from engine.encoding import (
 )
 from pages.kit.html import button, chip, table
 from pages.kit.palette import BLUE, GREEN, RED
-from pages.kit.scene import Frame, Html
-from pages.kit.settings import pick, slider, text, toggle
+from pages.kit.scene import Frame, Html, Scene, Sweep, current_frame
+from pages.kit.settings import pick, swept, text, toggle
 from pages.kit.words import Words
 from quizzes.templating import num
 
@@ -29,6 +29,7 @@ NEEDS = Needs(None, "categories", max_features=1)
 MOST_SHOWN, LONGEST_NAME = 8, 10
 # Typed categories come with no rows, so memory is given for this many.
 ROWS = 1_000_000
+BUCKETS, USUAL_BUCKETS = range(2, 11), 4
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,10 @@ class Settings:
     categories: str | None = text(longest=600, builtin=True)
     scheme: str = pick("ordinal", "one_hot", "binary", "hashing")
     from_zero: bool = toggle(when=lambda s: s.scheme == "binary")
-    buckets: int = slider(2, 10, 4, when=lambda s: s.scheme == "hashing")
+    buckets: int | None = swept()
 
 
-def codes_of(s: Settings, shown: list[str], names: list[str]) -> Matrix:
+def codes_of(s: Settings, shown: list[str], names: list[str], buckets: int) -> Matrix:
     match s.scheme:
         case "ordinal":
             return ordinal(shown, names)[1][:, None].astype(float)
@@ -48,18 +49,26 @@ def codes_of(s: Settings, shown: list[str], names: list[str]) -> Matrix:
             return one_hot(shown, shown).toarray()
         case "binary":
             return binary(shown, names, int(not s.from_zero))
-    return hashed(shown, s.buckets).toarray()
+    return hashed(shown, buckets).toarray()
 
 
-def draw(s: Settings, t: Words, own: Dataset | None) -> Frame:
+def draw(s: Settings, t: Words, own: Dataset | None) -> Scene:
     typed = t.plain("categories.example") if s.categories is None else s.categories
     values = own.columns[0].tolist() if own else [word.strip() for word in re.split("[,，、;；\n]", typed)]
     names = [name for name in dict.fromkeys(values) if name]
     if len(names) < 2:
         raise InputError("encoding.too_few")
-    shown, m, rows = names[:MOST_SHOWN], len(names), len(own) if own else ROWS
+    rows = len(own) if own else ROWS
+    hashing = Sweep(
+        "buckets", BUCKETS, lambda i: encoded(s, t, names, rows, BUCKETS[i]), BUCKETS.index(USUAL_BUCKETS)
+    )
+    return hashing if s.scheme == "hashing" else current_frame(hashing, s)
+
+
+def encoded(s: Settings, t: Words, names: list[str], rows: int, buckets: int) -> Frame:
+    shown, m = names[:MOST_SHOWN], len(names)
     labels = [name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…" for name in shown]
-    codes = codes_of(s, shown, names)
+    codes = codes_of(s, shown, names, buckets)
     distances = code_distances(codes)
 
     width = codes.shape[1]
@@ -87,7 +96,7 @@ def draw(s: Settings, t: Words, own: Dataset | None) -> Frame:
         "ordinal": 1,
         "one_hot": m,
         "binary": bits_needed(m, int(not s.from_zero)),
-        "hashing": s.buckets,
+        "hashing": buckets,
     }
     costs = [
         [

@@ -22,7 +22,7 @@ from pages.kit.html import button, swatch, table
 from pages.kit.marks import bars, dots, hline, line, vline
 from pages.kit.palette import BLUE, INK, MUTED, ORANGE, RED, class_color, class_symbol
 from pages.kit.plane import padded
-from pages.kit.scene import Axis, Frame, Html, Plot, Scene, Sweep
+from pages.kit.scene import Axis, Frame, Html, Plot, Sweep
 from pages.kit.settings import hidden, pick, slider, swept
 from pages.kit.words import Words
 from quizzes.templating import fixed
@@ -44,6 +44,7 @@ SIZES = np.arange(1, 52, 2)
 CLASSES = "ABC"
 ACCURACIES = [0.95, 0.9, 0.7, 0.6, 0.55, 0.5, 0.45]
 BALLOTS = [1, 1, 2, 0, 0, 2, 0]
+QUOTAS = range(1, len(BALLOTS) + 1)
 # Each film's votes and mean rating, and the mean over a whole imagined catalogue.
 FILMS, CATALOGUE_MEAN = [(3, 10.0), (40, 9.3), (400, 8.9), (9000, 8.5), (2500, 7.4), (5, 4.0)], 6.5
 PRIORS = [0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000]
@@ -56,7 +57,6 @@ class Settings:
     view: str = pick("size", "rules", "films", builtin=True)
     error: float = slider(0.05, 0.7, 0.3, 0.05, when=lambda s: s.view == "size", builtin=True)
     rho: float = slider(0.0, 0.9, 0.0, 0.05, when=lambda s: s.view == "size", builtin=True)
-    quota: int = slider(1, 7, 3, when=lambda s: s.view == "rules", builtin=True)
     ballots: Annotated[list[Annotated[int, Meta(ge=0, le=2)]], Meta(min_length=1, max_length=7)] | None = (
         hidden()
     )
@@ -67,10 +67,11 @@ class Settings:
     ) = hidden()
     overall: Rating | None = hidden()
     voters: int | None = swept()
+    quota: int | None = swept()
     m: float | None = swept()
 
 
-def draw(s: Settings, t: Words, own: Dataset | None) -> Scene:
+def draw(s: Settings, t: Words, own: Dataset | None) -> Sweep:
     if own:
         return ranking(t, own.X[:, 0], own.values, float(own.values.mean()), own)
     if s.view == "films":
@@ -120,7 +121,7 @@ def size(s: Settings, t: Words) -> Sweep:
     return Sweep("voters", SIZES, frame, start=5)
 
 
-def rules(s: Settings, t: Words) -> Frame:
+def rules(s: Settings, t: Words) -> Sweep:
     ballots = s.ballots or BALLOTS
     accuracies = ACCURACIES[: len(ballots)]
     weights = s.weights or performance_weights(accuracies, len(CLASSES))
@@ -157,22 +158,28 @@ def rules(s: Settings, t: Words) -> Frame:
     ]
     ticks = dict(zip([*places.tolist(), *(places + 4).tolist()], CLASSES * 2, strict=True))
     plot = Plot(shares, Axis(t("two_tallies"), ticks=ticks), Axis(t("share"), (0, 1.1)))
-    winners = {
-        "plurality": plurality(votes),
-        "majority": majority(votes),
-        "threshold": threshold_vote(votes, s.quota),
-        "unanimity": unanimity(votes),
-        "weighted": plurality(weighted),
-    }
-    results = [
-        [t(f"rule.{rule}", quota=s.quota), t("undecided") if k is None else swatch(k) + " " + CLASSES[k]]
-        for rule, k in winners.items()
-    ]
-    caption = t("rules.agree" if len(set(winners.values())) == 1 else "rules.differ")
-    readout = table([t("rule"), t("result")], results) + (
-        "" if s.weights else t("rules.weights", a=accuracies[0], w=weights[0])
-    )
-    return Frame([Html(table(header, rows), t("click")), plot], readout, caption)
+    panels: list[Plot | Html] = [Html(table(header, rows), t("click")), plot]
+    weighing = "" if s.weights else t("rules.weights", a=accuracies[0], w=weights[0])
+
+    def frame(i: int) -> Frame:
+        winners = {
+            "plurality": plurality(votes),
+            "majority": majority(votes),
+            "threshold": threshold_vote(votes, QUOTAS[i]),
+            "unanimity": unanimity(votes),
+            "weighted": plurality(weighted),
+        }
+        results = [
+            [
+                t(f"rule.{rule}", quota=QUOTAS[i]),
+                t("undecided") if k is None else swatch(k) + " " + CLASSES[k],
+            ]
+            for rule, k in winners.items()
+        ]
+        caption = t("rules.agree" if len(set(winners.values())) == 1 else "rules.differ")
+        return Frame(panels, table([t("rule"), t("result")], results) + weighing, caption)
+
+    return Sweep("quota", QUOTAS, frame, start=QUOTAS.index(3))
 
 
 def ranking(t: Words, votes: Vector, ratings: Vector, overall: float, own: Dataset | None = None) -> Sweep:

@@ -7,6 +7,7 @@ from sklearn.preprocessing import OrdinalEncoder
 from engine import InputError
 from engine.encoding import bits_needed, dense_bytes, sparse_bytes
 from pages.kit.demo import load_demo
+from pages.kit.scene import current_frame
 from pages.lessons.encoding.demo import size
 from tests.lessons.frames import frame_of, notes_quote, plain_text, shown
 
@@ -36,7 +37,8 @@ def test_blood_types_in_bits():
 def test_six_categories_collide_in_both_languages():
     demo = load_demo("encoding")
     assert "fall in the same bucket" in shown("encoding", "collide")
-    assert "同一个桶" in demo.scene(demo.settings(**demo.tries["collide"]), "zh").caption
+    settings = demo.settings(**demo.tries["collide"])
+    assert "同一个桶" in current_frame(demo.scene(settings, "zh"), settings).caption
 
 
 def test_one_category_is_explained():
