@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# These two make OpenBLAS pick older kernels, which would slow the peers.
-TIMED := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE ML_ETUDES_THREADS=2 OMP_NUM_THREADS=2 $(BIN)/python -m
+# The first two make OpenBLAS pick older kernels, which would slow the peers. The third would make each
+# launch compile our modules again, while installed libraries come compiled.
+TIMED := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE -u PYTHONDONTWRITEBYTECODE \
+	ML_ETUDES_THREADS=2 OMP_NUM_THREADS=2 $(BIN)/python -m
 
 .PHONY: run test test-server lint bench bench-kernels bench-demos bench-progress bench-pages bench-load
 

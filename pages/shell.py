@@ -8,7 +8,6 @@ import streamlit as st
 
 from pages import catalog, lesson_page
 from pages.kit import saving
-from pages.kit.assets import STATIC
 from pages.kit.browser import prepare_page
 from pages.kit.language import language, settle_language, words
 from pages.kit.sign_in import turned_away
@@ -48,7 +47,7 @@ def _lesson_page(lesson: catalog.Lesson) -> None:
 
 
 def show() -> None:
-    st.set_page_config(page_icon=str(STATIC / "icon.svg"), layout="wide", initial_sidebar_state=270)
+    st.set_page_config(layout="wide", initial_sidebar_state=270)
     settle_language()
     t, lang = words("shell"), language()
     pages = {

@@ -33,5 +33,6 @@ def test_the_wheel_starts_on_loopback(tmp_path):
     with serve(command, {"PYTHONPATH": str(site)}, cwd=tmp_path) as server:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert b"export function picture" in direct.open(f"{server.url}/etudes/any/chart.js").read()
+        assert direct.open(f"{server.url}/favicon.png").headers["content-type"] == "image/svg+xml"
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}

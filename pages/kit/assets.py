@@ -30,10 +30,16 @@ async def _script(request: Request) -> Response:
     if "x-forwarded-for" not in request.headers:
         # Streamlit would compress it, which takes longer than sending it to the same computer or network.
         headers["Content-Encoding"] = "identity"
-    return FileResponse(path, media_type="text/javascript", headers=headers)
+    # In one piece: each chunk of a streamed file would wait for the interpreter while libraries load.
+    return Response(path.read_bytes(), media_type="text/javascript", headers=headers)
 
 
-ROUTES = [Route("/etudes/{version}/{name}", _script)]
+async def _icon(request: Request) -> Response:
+    return FileResponse(STATIC / "icon.svg")
+
+
+# The icon takes the place of Streamlit's. Setting `page_icon` would load NumPy ahead of the first text.
+ROUTES = [Route("/etudes/{version}/{name}", _script), Route("/favicon.png", _icon)]
 
 
 def component(script: str, function: str) -> Callable[..., Any]:
