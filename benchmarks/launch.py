@@ -14,8 +14,8 @@ from tools.live_app import STREAMLIT_RUN, Server, new_page, serve
 BASELINE = (Path(__file__).parent / "baseline_page.py").read_text("utf-8")
 ONE_LINE = 'import streamlit as st; st.title("Hello")'
 TEXT, PLOT = '[data-testid="stMain"] h1', ".js-plotly-plot .scatterlayer .point"
-CHART = ".etude-chart[data-scene]"
-REPEATS = 3
+SLIDER, CHART = '[data-testid="stSlider"]', ".etude-chart[data-scene]"
+REPEATS = 5
 
 
 @contextmanager
@@ -52,18 +52,15 @@ def _seconds(
 
 
 def report(browser: Browser) -> None:
-    print("| Launch to, s | First text | First plot |\n|---|--:|--:|")
-    for name, app, path, selectors in [
+    """The apps take turns, because a machine's speed drifts."""
+    apps = [
         ("A one-line Streamlit app", lambda: plain_app(ONE_LINE), "/", [TEXT]),
-        (
-            "The baseline page",
-            lambda: plain_app(BASELINE),
-            "/?model=cart",
-            ['[data-testid="stSlider"]', PLOT],
-        ),
+        ("The baseline page", lambda: plain_app(BASELINE), "/?model=cart", [SLIDER, PLOT]),
         ("`cart`, empty kernel cache", never_compiled, "/cart", [TEXT, CHART]),
         ("`cart`, warm kernel cache", serve, "/cart", [TEXT, CHART]),
-    ]:
-        runs = [_seconds(browser, app(), path, selectors) for _ in range(REPEATS)]
+    ]
+    rounds = [[_seconds(browser, app(), path, ends) for _, app, path, ends in apps] for _ in range(REPEATS)]
+    print("| Launch to, s | First text | First plot |\n|---|--:|--:|")
+    for (name, *_), runs in zip(apps, zip(*rounds, strict=True), strict=True):
         medians = [f"{statistics.median(times):.2f}" for times in zip(*runs, strict=True)]
         print(f"| {name} | {' | '.join([*medians, ''][:2])} |", flush=True)

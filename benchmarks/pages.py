@@ -1,5 +1,6 @@
 """What the learner feels, in Chromium beside a baseline page: `python -m benchmarks.pages [ids]`."""
 
+import statistics
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +24,7 @@ from tools.live_app import (
 )
 
 COMPARED = ("cart", "knn", "gbdt", "random_forest")
+TURNS = 3
 LESSONS_PER_BASELINE = 16
 FURTHER_RERUNS = 1000
 
@@ -60,19 +62,29 @@ def open_lesson(page: Page, server: Server, lesson: str) -> None:
     page.locator(".st-key-demo").scroll_into_view_if_needed()
 
 
+def lesson_figures(browser: Browser, server: Server, lesson: str) -> tuple[float, float]:
+    """Milliseconds from a control to the plot, and the sweep's redraws a second, or 0 without one."""
+    with new_page(browser) as page:
+        open_lesson(page, server, lesson)
+        return control_to_plot(page, OUR_PLOT, 9 if lesson in COMPARED else 3), redraws_per_second(page) or 0
+
+
 def demos(browser: Browser, server: Server, baseline: Server, lessons: list[str]) -> None:
-    """Each page gets a new tab. A machine's speed drifts, so a baseline is timed just before its lesson."""
+    """Each page gets a new tab. A machine's speed drifts, so a lesson and its baseline take turns."""
     print("\n| Lesson | Control to plot, ms | Baseline, ms | Speed-up | Sweep, redraws/s |")
     print("|---|--:|--:|--:|--:|")
     for place, lesson in enumerate(lessons):
         # A lesson with no baseline model of its own is held to the quickest one.
         if place % LESSONS_PER_BASELINE == 0:
             quickest = baseline_milliseconds(browser, baseline, "cart")
-        theirs = baseline_milliseconds(browser, baseline, lesson) if lesson in COMPARED else quickest
-        with new_page(browser) as page:
-            open_lesson(page, server, lesson)
-            ours = control_to_plot(page, OUR_PLOT, 9 if lesson in COMPARED else 3)
-            rate = redraws_per_second(page)
+        if lesson in COMPARED:
+            turns = [
+                (baseline_milliseconds(browser, baseline, lesson), *lesson_figures(browser, server, lesson))
+                for _ in range(TURNS)
+            ]
+        else:
+            turns = [(quickest, *lesson_figures(browser, server, lesson))]
+        theirs, ours, rate = map(statistics.median, zip(*turns, strict=True))
         cells = f"{ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× | {f'{rate:.0f}' if rate else ''}"
         print(f"| {lesson} | {cells} |", flush=True)
 

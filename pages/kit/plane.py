@@ -24,6 +24,12 @@ def padded(values: ArrayLike, margin: float = 0.07) -> tuple[float, float]:
     return low - room, high + room
 
 
+def round_up(top: float) -> float:
+    """The next number with one significant digit."""
+    unit = 10 ** np.floor(np.log10(top))
+    return float(np.ceil(top / unit) * unit)
+
+
 def shown_rows(n: int, most: int = MOST_DOTS) -> Indices:
     """The rows to plot: all of them, or always the same random sample, in order."""
     return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))

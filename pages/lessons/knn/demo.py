@@ -14,7 +14,7 @@ from engine.neighbors.search import nearest
 from engine.neighbors.votes import inverse_distance_weights, means, neighbor_weights, winners
 from pages.kit.marks import area, dots, handles, line, paths, segments, vline
 from pages.kit.palette import BLUE, INK, MUTED, ORANGE, VIOLET, tint
-from pages.kit.plane import Grid, padded, shown_rows
+from pages.kit.plane import Grid, padded, round_up, shown_rows
 from pages.kit.point_data import PointData, sample_remark
 from pages.kit.scene import Axis, Frame, Plot, Sweep
 from pages.kit.settings import Points, hidden, pick, reshuffle, slider, swept, toggle
@@ -81,7 +81,9 @@ def error_curves(t: Words, model: Knn, ks: np.ndarray, training: Vector, title: 
         line(ks, held_out, VIOLET, t("held_out")),
         dots([(ks[best], held_out[best])], VIOLET, size=13, symbol="circle-open"),
     ]
-    axes = Axis(t("k"), (0, ks[-1] + 1)), Axis(title, (0, 1.15 * max(held_out.max(), training.max()) or 1))
+    # A round top stays put while the noise changes a little, so that the curves are seen to rise.
+    top = round_up(1.1 * max(held_out.max(), training.max()) or 1)
+    axes = Axis(t("k"), (0, ks[-1] + 1)), Axis(title, (0, top))
     return lambda k: Plot([curves, vline(k)], *axes, height=HEIGHT, width=0.75, scrub="x"), held_out
 
 
