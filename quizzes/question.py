@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from markupsafe import Markup
 
+from quizzes.floor import FLOOR, floor_at
 from quizzes.steps import Solution, Step, look_up
 from quizzes.templating import LANGUAGES
 from quizzes.texts import SHARED, Item, TypeText, parse_items, type_texts
@@ -22,6 +23,13 @@ Givens = dict[str, Any]
 def plain(data: Any) -> Any:
     """`data` as JSON would hand it back, with NumPy's values as Python's."""
     return msgspec.json.decode(msgspec.json.encode(data, enc_hook=lambda value: value.tolist()))
+
+
+def _least_size(data: Any) -> float:
+    """The smallest size of any number in plain data, zeros aside, and at most 1."""
+    if isinstance(data, dict | list):
+        return min(map(_least_size, data.values() if isinstance(data, dict) else data), default=1.0)
+    return min(abs(data), 1.0) if isinstance(data, float) and data else 1.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,18 @@ class Question:
 
     @cached_property
     def worked(self) -> Solution:
-        return self.type.solve(**self.givens)
+        with floor_at(self._floor):
+            solution = self.type.solve(**self.givens)
+        if not self._floor:
+            # In tiny units, a wrong answer is tiny too, and more so when it is a square.
+            shrinkage = _least_size(self.givens) ** 2
+            for step in solution.steps:
+                step.zero_unit *= shrinkage
+        return solution
+
+    @property
+    def _floor(self) -> float:
+        return 0.0 if self.seed is None and self.type.own else FLOOR
 
     @property
     def steps(self) -> list[Step]:
@@ -75,14 +94,14 @@ class Question:
         return self._text(lang).title
 
     def prompt(self, lang: str) -> str:
-        return self._text(lang).render("prompt", self._values(lang))
+        return self._render(self._text(lang), "prompt", lang)
 
     def hint(self, lang: str) -> str:
-        return self._text(lang).render("hint", self._values(lang))
+        return self._render(self._text(lang), "hint", lang)
 
     def solution(self, lang: str) -> str:
         if not self.is_concept:
-            return self._text(lang).render("solution", self._values(lang))
+            return self._render(self._text(lang), "solution", lang)
         options = [self.items("options", lang)[key] for key in self.steps[0].options]
         return "\n\n".join(f"{'✓' if o.is_right else '✗'} {o.label}\n> {o.explanation}" for o in options)
 
@@ -99,10 +118,14 @@ class Question:
     def items(self, block: str, lang: str) -> dict[str, Item]:
         """The entries of one of the type's lists, on top of those that its lesson shares."""
         if (block, lang) not in self._items:
-            shared, values = type_texts(self.lesson, lang).get(SHARED), self._values(lang)
-            texts = [text for text in (shared, self._text(lang)) if text]
-            self._items[block, lang] = parse_items("\n".join(text.render(block, values) for text in texts))
+            shared = type_texts(self.lesson, lang).get(SHARED)
+            lists = [self._render(text, block, lang) for text in (shared, self._text(lang)) if text]
+            self._items[block, lang] = parse_items("\n".join(lists))
         return self._items[block, lang]
+
+    def _render(self, text: TypeText, block: str, lang: str) -> str:
+        with floor_at(self._floor):
+            return text.render(block, self._values(lang))
 
     def _text(self, lang: str) -> TypeText:
         if lang not in LANGUAGES:

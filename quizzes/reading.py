@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from simpleeval import SimpleEval
 
+from quizzes.rounding import settled
+
 LONGEST_ANSWER = 200
 
 _CAUSES = {
@@ -57,8 +59,8 @@ _FUNCTIONS = {
     "log10": math.log10,
 }
 _OPERATORS = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
+    ast.Add: lambda a, b: _add(a, b),
+    ast.Sub: lambda a, b: _add(a, -b),
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
@@ -191,6 +193,11 @@ def _to_python(tokens: list[tuple[str, str]]) -> str:
     if tokens and not any(kind in ("number", "constant") for kind, _ in tokens):
         raise Unreadable("not_a_number")
     return " ".join(parts)
+
+
+def _add(a: float, b: float) -> float:
+    """So that 0.1 + 0.2 − 0.3 is 0, as on paper."""
+    return float(settled(a + b, abs(a)))
 
 
 def _evaluate(expression: str) -> float:

@@ -14,13 +14,12 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from quizzes.floor import current_floor, floor_at
+
 Answer = int | float | str
 Values = Mapping[str, Answer]
 Function = Callable[..., Any]
 Key = TypeVar("Key")
-
-# Anything this small is the rounding error of a true zero.
-ROUNDING_ERROR = 1e-12
 
 
 def components(name: str, names: Iterable[str]) -> list[str]:
@@ -64,6 +63,9 @@ class Step:
     either_sign: str | None = None
     # The key, which `Solution` fills in.
     answer: Answer = math.nan
+    floor: float = field(default_factory=current_floor)
+    # A key of 0 has no figures, so this stands in for one unit in the last of them.
+    zero_unit: float = 1e-9
 
     @property
     def wants_three_figures(self) -> bool:
@@ -71,7 +73,7 @@ class Step:
 
     def results(self, values: Values, mistake: str | None = None) -> list[Answer]:
         """What the rule gives on earlier `values`: one answer, or each option of a tied choice."""
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), floor_at(self.floor):
             result = self.mistakes.get(mistake or "", self.rule)(values)
         if self.kind == "choice":
             return [str(key) for key in (result if isinstance(result, list) else [result])]
@@ -80,7 +82,7 @@ class Step:
             raise ArithmeticError(f"step {self.name} is {number}")
         if self.kind == "count" and abs(number - round(number)) < 1e-9:
             return [round(number)]
-        return [0.0 if abs(number) < ROUNDING_ERROR else number]
+        return [0.0 if abs(number) <= self.floor else number]
 
     def possible(self, values: Values, mistake: str | None = None) -> list[Answer]:
         """`results`, or nothing where wrong earlier answers leave the rule undefined."""
@@ -133,7 +135,7 @@ def largest(scores: Mapping[Key, float] | Sequence[float] | np.ndarray) -> list[
     """Every key (or index) whose score is the largest, up to rounding error, first one first."""
     by_key = dict(scores) if isinstance(scores, Mapping) else dict(enumerate(scores))
     best = max(by_key.values())
-    return [key for key, score in by_key.items() if math.isclose(score, best, abs_tol=ROUNDING_ERROR)]
+    return [key for key, score in by_key.items() if math.isclose(score, best, abs_tol=current_floor())]
 
 
 def smallest(scores: Mapping[Key, float] | Sequence[float] | np.ndarray) -> list[Any]:

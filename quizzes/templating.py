@@ -10,6 +10,8 @@ from typing import Any, cast
 from jinja2 import Environment, StrictUndefined, Template, Undefined
 from markupsafe import Markup
 
+from quizzes.floor import current_floor
+
 LANGUAGES = ("en", "zh")
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -29,7 +31,7 @@ def num(value: float, figures: int | None = None) -> Markup:
         return Markup(str(value).replace("-", "−"))
     if not math.isfinite(value):
         return Markup("—" if math.isnan(value) else "∞" if value > 0 else "−∞")
-    if abs(value) < 1e-12:
+    if abs(value) <= current_floor():
         return Markup("0")
     exact = figures is None and float(f"{value:.6g}") == float(f"{value:.12g}")
     digits = 6 if exact else figures or 4
@@ -50,8 +52,9 @@ def fixed(value: float, places: int = 3) -> Markup:
 
 
 def paren(value: float) -> Markup:
-    """A number inside arithmetic: in brackets when it is negative."""
-    return Markup(f"({num(value)})") if value <= -1e-12 else num(value)
+    """A number inside arithmetic: in brackets when it is negative or has a power of ten."""
+    text = num(value)
+    return Markup(f"({text})") if text.startswith("−") or "×" in text else text
 
 
 def pct(share: float, places: int = 1) -> Markup:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from pages.kit.language import language, words
 from pages.kit.words import LABELS, read_texts
+from quizzes.floor import floor_at
 from quizzes.marking import read_answer
 from quizzes.progress.records import StepMark, Text
 from quizzes.question import Question
@@ -104,7 +105,8 @@ def _reading(step: Step, text: str) -> str:
     if not is_readable(step, text):
         return words("card")("not_read")
     value = float(read_answer(step, text))
-    shown = num(value) if float(f"{value:.6g}") == value else num(value, 6)
+    with floor_at(0):
+        shown = num(value) if float(f"{value:.6g}") == value else num(value, 6)
     return words("card")("read_as", value=shown, percent=step.kind == "percent")
 
 

@@ -12,7 +12,7 @@ from quizzes.question import Givens
 MOST_CLASSES = 10
 SCORES = Needs("binary", max_features=1, max_rows=100, role="scores")
 PREDICTIONS = Needs("classes", "categories", max_features=1, max_classes=MOST_CLASSES, role="predictions")
-THRESHOLD = Between(-1e9, 1e9, 0.5)
+THRESHOLD = Between(-1e15, 1e15, 0.5)
 
 
 def draw_scores(rng: np.random.Generator, positives: int, negatives: int) -> Givens:

@@ -22,3 +22,14 @@ def test_a_feature_made_the_target_trades_places_with_it():
     for target, features in (("sky", ["wind", "play"]), ("play", ["sky", "wind"])):
         next(box for box in app.selectbox if box.label == "Target (the class)").set_value(target).run()
         assert app.multiselect[-1].value == features
+
+
+def test_a_table_in_tiny_units_gets_its_own_keys():
+    app = open_page("regression_error", lang="en")
+    group(app, "work.regression_error.en").set_value("rmse").run()
+    app.text_area[0].set_value("actual,predicted\n1e-7,2e-7\n3e-7,1e-7")
+    press(app, "Use this table")
+    assert any("2.5×10⁻¹⁴" in text.value for text in app.markdown)
+    next(toggle for toggle in app.toggle if toggle.label == "Ask me the steps first").set_value(True).run()
+    next(box for box in app.text_input if ".mse." in box.key and "own." in box.key).set_value("2.5e-14").run()
+    assert any("2.5×10⁻¹⁴" in caption.value for caption in app.caption)

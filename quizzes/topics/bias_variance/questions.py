@@ -6,6 +6,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.ensembles.decomposition import bias_squared, expected_error, variance, variance_of_mean
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, settled_square, size_of, sum_of
 from quizzes.steps import Solution, number
 
 DDOF = {"n": 0, "n_minus_one": 1}
@@ -21,17 +22,22 @@ def draw_terms(rng: np.random.Generator) -> Givens:
 
 
 def solve_terms(predictions: list[float], truth: float, divisor: str) -> Solution:
-    ddof, mean = DDOF[divisor], np.mean(predictions)
+    ddof, mean, size = DDOF[divisor], mean_of(predictions), size_of(predictions)
     return Solution(
         number("mean", lambda: mean),
-        number("bias2", lambda mean: bias_squared([mean], truth), unsquared=lambda mean: abs(mean - truth)),
+        number(
+            "bias2",
+            lambda mean: settled_square(bias_squared([mean], truth), size),
+            unsquared=lambda mean: abs(mean - truth),
+        ),
         number(
             "variance",
-            lambda: variance(predictions, ddof),
+            lambda: settled_square(variance(predictions, ddof), size),
             other_divisor=lambda: variance(predictions, 1 - ddof),
             around_truth=lambda: variance(predictions) + bias_squared(predictions, truth),
         ),
-        squares=(np.array(predictions) - mean) ** 2,
+        total=sum_of(predictions),
+        squares=centered(predictions) ** 2,
         count=len(predictions) - ddof,
     )
 
@@ -96,7 +102,7 @@ def own_terms(table: Dataset, truth: float, divisor: str) -> Givens:
 OWN_TERMS = OwnNumbers(
     Needs(None, max_features=1, max_rows=30),
     own_terms,
-    {"truth": Between(-1e9, 1e9, 0.0), "divisor": OneOf(tuple(DDOF))},
+    {"truth": Between(-1e15, 1e15, 0.0), "divisor": OneOf(tuple(DDOF))},
 )
 
 TYPES = [

@@ -26,6 +26,7 @@ from quizzes.common.trees import (
 )
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import mean_of, settled_square, size_of
 from quizzes.steps import Solution, choice, number, smallest, vector
 
 
@@ -97,10 +98,12 @@ def draw_regression(rng: np.random.Generator) -> Givens:
 def solve_regression(x: list[float], y: list[float]) -> Solution:
     curve, targets = impurity_curve(x, y, "squared_error"), np.array(y)
     best = curve.best[0]
-    errors = [[squared_error(targets[side]) for side in (x <= cut, x > cut)] for cut in curve.thresholds]
+    groups = [[targets[x <= cut], targets[x > cut]] for cut in curve.thresholds]
+    means = [[mean_of(side) for side in pair] for pair in groups]
+    errors = [[settled_square(squared_error(side), size_of(side)) for side in pair] for pair in groups]
     return Solution(
         number("threshold", lambda: curve.thresholds[best]),
-        vector("mean", lambda: curve.values[best, :, 0], 2),
+        vector("mean", lambda: means[best], 2),
         number(
             "error",
             lambda: sum(errors[best]),
@@ -108,10 +111,8 @@ def solve_regression(x: list[float], y: list[float]) -> Solution:
             variances=lambda: (errors[best] / curve.sizes[best]).sum(),
         ),
         tie=len(curve.best) > 1,
-        candidates=list(
-            zip(curve.thresholds, curve.values[:, :, 0], errors, np.sum(errors, axis=1), strict=True)
-        ),
-        groups=[targets[x <= curve.thresholds[best]], targets[x > curve.thresholds[best]]],
+        candidates=list(zip(curve.thresholds, means, errors, np.sum(errors, axis=1), strict=True)),
+        groups=groups[best],
     )
 
 

@@ -10,6 +10,7 @@ from engine.data.dataset import Dataset, Needs
 from quizzes.common.clusters import Rows, in_the_plane
 from quizzes.own_numbers import Between, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled_ratio
 from quizzes.steps import Solution, count, largest, number
 
 
@@ -90,7 +91,7 @@ def solve_silhouette(points: Rows, labels: list[int], names: list[str], row: int
         ),
         number(
             "s",
-            lambda a, b: 0 if alone else silhouette_value(a, b),
+            lambda a, b: 0 if alone else settled_ratio(silhouette_value(a, b)),
             reversed=lambda a, b: silhouette_value(b, a),
         ),
         members=[[x for x, code in zip(points, labels, strict=True) if code == c] for c in range(len(names))],
@@ -98,6 +99,8 @@ def solve_silhouette(points: Rows, labels: list[int], names: list[str], row: int
         means=[group.mean() if len(group) else 0 for group in groups],
         alone=alone,
         found=found,
+        values=settled_ratio(found.values),
+        overall=settled_ratio(found.mean),
     )
 
 

@@ -15,6 +15,7 @@ from engine.distances import (
 )
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, settled_square, sum_of
 from quizzes.steps import Solution, choice, number
 
 BASES = {"bits": 2, "nats": math.e}
@@ -27,18 +28,18 @@ def draw_cosine(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_cosine(x: list[float], z: list[float]) -> Solution:
-    dot = np.dot(x, z)
+    dot = sum_of(np.multiply(x, z))
     return Solution(
         number(
             "distance",
-            lambda: cosine_distance(x, z),
+            lambda: settled_square(cosine_distance(x, z), len(x)),
             similarity=lambda: cosine_similarity(x, z),
             no_roots=lambda: 1 - dot / (np.dot(x, x) * np.dot(z, z)),
             euclidean=lambda: euclidean(x, z),
         ),
         dot=dot,
         squares=[np.dot(x, x), np.dot(z, z)],
-        cosine=cosine_similarity(x, z),
+        cosine=cosine_similarity(x, z) if dot else 0,
         apart=euclidean(x, z),
     )
 
@@ -102,13 +103,13 @@ def solve_kl(p: list[float], q: list[float], unit: str) -> Solution:
     return Solution(
         number(
             "divergence",
-            lambda: kl_divergence(p, q, base),
+            lambda: settled(kl_divergence(p, q, base), 1),
             direction=lambda: kl_divergence(q, p, base),
             flipped=lambda: -kl_divergence(p, q, base),
             **{name: lambda other=other: kl_divergence(p, q, other) for name, other in other_units.items()},
         ),
-        terms=kl_terms(p, q, base),
-        backward=kl_divergence(q, p, base),
+        terms=settled(kl_terms(p, q, base), p),
+        backward=settled(kl_divergence(q, p, base), 1),
     )
 
 

@@ -6,6 +6,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.encoding import binary, bits_needed, one_hot_width, ordinal, smoothed_mean, target_codes
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import mean_of, settled, size_of
 from quizzes.steps import Solution, choice, count, number
 
 
@@ -100,7 +101,7 @@ def solve_target(visits: list[int], clicks: list[int], strength: float) -> Solut
 
 def solve_column(values: list[str], y: list[float], strength: float, ids: str) -> Solution:
     (categories, places), first_id = ordinal(values), int(ids == "one")
-    m, codes = len(categories), target_codes(values, y, strength)[1]
+    m, codes = len(categories), settled(target_codes(values, y, strength)[1], size_of(y))
     return Solution(
         count("columns", lambda: one_hot_width([m])),
         count("bits", lambda: bits_needed(m, first_id)),
@@ -108,9 +109,9 @@ def solve_column(values: list[str], y: list[float], strength: float, ids: str) -
         categories=categories,
         spellings=[spelled(place, m, first_id) for place in range(m)],
         counts=np.bincount(places),
-        totals=np.bincount(places, y),
+        totals=settled(np.bincount(places, y), size_of(y)),
         codes=codes,
-        overall=np.mean(y),
+        overall=mean_of(y),
         first_id=first_id,
     )
 

@@ -8,13 +8,13 @@ from engine.selection.filters import (
     chi_squared_terms,
     correlation_of,
     deviation_sums,
-    deviations,
     expected_counts,
     pearson,
 )
 from engine.selection.wrappers import all_subsets, forward_subsets
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled
 from quizzes.steps import Solution, count, number
 
 MOST_VALUES = 12
@@ -31,14 +31,14 @@ def solve_pearson(x: list[float], y: list[float]) -> Solution:
     pearson(x, y)  # Refuses a constant column.
     (products,), (squares_x,), squares_y = deviation_sums(x, y)
     table = np.column_stack([x, y]).astype(float)
-    dx, dy = deviations(table).T
+    dx, dy = centered(table).T
     return Solution(
-        number("sxy", lambda: products, uncentered=lambda: np.dot(x, y)),
+        number("sxy", lambda: settled(products, product_size(x, y)), uncentered=lambda: np.dot(x, y)),
         number("sxx", lambda: squares_x, uncentered=lambda: np.dot(x, x)),
         number("syy", lambda: squares_y, uncentered=lambda: np.dot(y, y)),
         number("r", correlation_of, no_root=lambda sxy, sxx, syy: sxy / (sxx * syy)),
-        means=table.mean(axis=0),
-        offsets=np.column_stack([dx, dy, dx * dy, dx**2, dy**2]).round(12) + 0.0,
+        means=mean_of(table),
+        offsets=np.column_stack([dx, dy, dx * dy, dx**2, dy**2]),
     )
 
 

@@ -17,6 +17,7 @@ from engine.ensembles.boosting.losses import (
 from engine.ensembles.boosting.rounds import Round, boost
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, size_of, sum_of
 from quizzes.steps import Solution, largest, number, vector
 
 
@@ -104,44 +105,49 @@ def solve_newton(y: list[int], scores: list[float]) -> Solution:
 def describe_round(step: Round, X: Matrix, y: Vector, names: list[str]) -> dict[str, Any]:
     """A round's splits, each with those that tie with it, and its leaves with their arithmetic."""
     loss, splits, leaves = step.model.loss, [], []
+    size = size_of(y) + size_of(step.before)
+    # Only the squared loss has residuals in the unit of y.
+    residual_size = size if loss == "squared" else len(y)
+    residuals, gaps = settled(step.residuals, residual_size), settled(y - step.before, size)
+    values = settled(step.tree["value"][step.leaves], size)
     reach: dict[int, tuple[np.ndarray, list]] = {0: (np.arange(len(y)), [])}
     for k, node in enumerate(step.tree):
+        if k not in reach:
+            continue
         rows, path = reach[k]
-        if node["is_leaf"]:
-            plain = leaf_value(loss, y[rows], step.before[rows])
+        # Leaves with the same mean can only have been parted by rounding error.
+        if node["is_leaf"] or (loss == "squared" and not settled(np.ptp(values[rows]), size)):
+            plain = settled(leaf_value(loss, y[rows], step.before[rows]), size)
             leaves.append(
-                {"path": path, "rows": rows + 1, "value": node["value"], "plain": plain}
-                | {"total": step.residuals[rows].sum(), "H": step.h[rows].sum()}
+                {"path": path, "rows": rows + 1, "value": values[rows[0]], "plain": plain}
+                | {"total": settled(residuals[rows].sum(), residual_size), "H": step.h[rows].sum()}
                 | {
-                    "gaps": np.sort((y - step.before)[rows]),
+                    "gaps": np.sort(gaps[rows]),
                     "shortened": abs(node["value"]) < 0.99 * abs(plain),
                 }
             )
             continue
         curves = [gain_curve(column, step.g[rows], np.ones(len(rows))) for column in X[rows].T]
+        gain_size = residual_size * size_of(step.g[rows])
         gains = {
-            (j, cut): gain
+            (j, cut): settled(gain, gain_size)
             for j, c in enumerate(curves)
             for cut, gain in zip(c.thresholds, c.gains, strict=True)
         }
         feature, threshold = int(node["feature"]), float(node["threshold"])
         rivals = [(names[j], cut) for j, cut in largest(gains) if (j, cut) != (feature, threshold)]
         splits.append({"rows": rows + 1, "name": names[feature], "threshold": threshold})
-        splits[-1] |= {"drop": 2 * node["gain"], "rivals": rivals[:3]}
+        splits[-1] |= {"drop": 2 * settled(node["gain"], gain_size), "rivals": rivals[:3]}
         left = X[rows, feature] <= threshold
         for child, (side, sign) in enumerate([(left, "≤"), (~left, ">")], int(node["left"])):
             reach[child] = rows[side], [*path, (names[feature], sign, threshold)]
-    scores = [step.before, sigmoid(step.before)] if loss == "logistic" else [step.before]
-    columns = [
-        np.arange(1, len(y) + 1),
-        y,
-        *scores,
-        step.residuals,
-        step.tree["value"][step.leaves],
-        step.after,
-    ]
+    before, after = settled([step.before, step.after], size)
+    scores = [before, sigmoid(before)] if loss == "logistic" else [before]
+    columns = [np.arange(1, len(y) + 1), y, *scores, residuals, values, after]
     # Books report Σ(y − F)², without the ½.
     total = len(y) * mean_loss(loss, y, step.after) * (2 if loss == "squared" else 1)
+    if loss != "logistic" and not settled(y - after, size).any():
+        total = 0.0
     return {"splits": splits, "leaves": leaves, "table": list(zip(*columns, strict=True)), "total": total}
 
 
@@ -161,11 +167,11 @@ def solve_rounds(
     targets = np.array(y, float)
     rounds = [describe_round(step, X, targets, names) for step in steps]
     return Solution(
-        number("initial", lambda: steps[0].model.initial),
+        number("initial", lambda: settled(steps[0].model.initial, size_of(y))),
         vector("total", lambda: [each["total"] for each in rounds], n_rounds),
         tie=any(split["rivals"] for each in rounds for split in each["splits"]),
         rounds=rounds,
-        y_sum=targets.sum(),
+        y_sum=sum_of(targets),
         rest=len(y) - targets.sum(),
     )
 

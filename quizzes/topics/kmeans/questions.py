@@ -8,26 +8,28 @@ from engine.data.dataset import Dataset, Needs
 from quizzes.common.clusters import Rows, distinct_points, in_the_plane
 from quizzes.own_numbers import OneOf, OwnNumbers, SomeRows
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, size_of, sum_of
 from quizzes.steps import Solution, count, number, vector
 
 
 def worked_rounds(points: Rows, centers: Rows) -> list[dict[str, Any]]:
     """Each round as it is written out: distances, ties, members, their sums and the new centers."""
     X, states = np.array(points, float), list(lloyd(points, centers))
-    rounds = []
+    rounds, size = [], size_of(X)
     for state, after in zip(states, [*states[1:], states[-1]], strict=True):
-        squared = squared_distances(X, state.centers)
+        is_apart = settled(X[:, None] - state.centers, size).any(axis=2)
+        squared = squared_distances(X, state.centers) * is_apart
         nearest = np.isclose(squared, squared.min(axis=1, keepdims=True), rtol=1e-9, atol=0)
         members = [np.flatnonzero(state.labels == c) for c in range(len(centers))]
         rounds.append(
             {
-                "centers": state.centers,
+                "centers": settled(state.centers, size),
                 "squared": squared,
                 "clusters": state.labels + 1,
                 "tied": (np.flatnonzero(nearest.sum(axis=1) > 1) + 1).tolist(),
                 "members": [(rows + 1).tolist() for rows in members],
-                "sums": [X[rows].sum(axis=0) for rows in members],
-                "moved": after.centers,
+                "sums": [sum_of(X[rows]) for rows in members],
+                "moved": settled(after.centers, size),
                 "terms": squared.min(axis=1),
             }
         )
@@ -104,7 +106,8 @@ def solve_line(values: list[float], centers: list[float]) -> Solution:
 
 def solve_run(points: Rows, starts: list[int], report: str) -> Solution:
     centers = [points[row] for row in row_indices(starts, len(points))]
-    history, total = worked_rounds(points, centers), fit_kmeans(points, centers).loss
+    history = worked_rounds(points, centers)
+    total = fit_kmeans(points, centers).loss if history[-1]["terms"].any() else 0.0
     return Solution(
         count("rounds", lambda: len(history)),
         number("loss", lambda: total if report == "sum" else total / len(points)),

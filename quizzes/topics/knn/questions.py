@@ -10,6 +10,7 @@ from engine.distances import euclidean, mahalanobis, minkowski
 from engine.neighbors.votes import average, neighbor_weights, vote
 from quizzes.own_numbers import Between, NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, size_of, sum_of
 from quizzes.steps import Solution, choice, largest, number
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
@@ -104,10 +105,10 @@ def solve_regression(
     near, y = shown["distances"][:k], np.array(values)[shown["order"][:k]]
     inverses = np.divide(1, near, out=np.zeros(k), where=near > 0)
     return Solution(
-        number("mean", lambda: average(y, near), all_rows=lambda: np.mean(values)),
+        number("mean", lambda: settled(average(y, near), size_of(y)), all_rows=lambda: np.mean(values)),
         number(
             "weighted",
-            lambda: average(y, near, weighted=True),
+            lambda: settled(average(y, near, weighted=True), size_of(y)),
             unnormalized=lambda: inverses @ y,
             over_k=lambda: inverses @ y / k,
             by_distance=lambda: near @ y / near.sum(),
@@ -116,7 +117,7 @@ def solve_regression(
         cut_tied=shown["tie"],
         near=near,
         ys=y.tolist(),
-        top=inverses @ y,
+        top=sum_of(inverses * y),
         bottom=inverses.sum(),
     )
 

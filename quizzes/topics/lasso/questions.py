@@ -8,6 +8,7 @@ from engine.linear.lasso import soft_threshold, zeroing_penalty
 from quizzes.common.linear import centered_columns, with_target
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled
 from quizzes.steps import Function, Solution, number, vector
 
 # Each error term as a multiple of RSS/(2n), given n.
@@ -63,8 +64,9 @@ def draw_zeroing(rng: np.random.Generator) -> Givens:
 
 
 def solve_zeroing(names: list[str], X: list[list[float]], y: list[float], loss: str) -> Solution:
-    n, deviations = len(y), np.subtract(y, np.mean(y))
-    sums, largest = deviations @ (X - np.mean(X, axis=0)), zeroing_penalty(X, y)
+    n, deviations = len(y), centered(y)
+    sums = settled(deviations @ centered(X), product_size(X, y))
+    largest = zeroing_penalty(X, y) if sums.any() else 0.0
     others: dict[str, Function] = {
         name: lambda k=k: k(n) * largest for name, k in LOSSES.items() if name != loss
     }
@@ -74,9 +76,9 @@ def solve_zeroing(names: list[str], X: list[list[float]], y: list[float], loss: 
         number("largest", lambda: LOSSES[loss](n) * largest, **others),
         rows=with_target(X, y),
         n=n,
-        y_mean=np.mean(y),
+        y_mean=mean_of(y),
         deviations=deviations,
-        columns=(X - np.mean(X, axis=0)).T,
+        columns=centered(X).T,
         sums=sums,
         top=np.abs(sums).max(),
     )

@@ -8,6 +8,7 @@ from engine.reduction.scatter import angle_of, spread_along, unit_directions
 from quizzes.common.scatter import around_whole_mean, three_entries
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled, settled_ratio, size_of, sum_of
 from quizzes.steps import Solution, either_sign, number, vector
 
 Rows = list[list[float]]
@@ -101,25 +102,30 @@ def solve_criterion(first: Rows, second: Rows, w: list[int]) -> Solution:
 
 
 def solve_table(names: list[str], labels: list[str], classes: list[Rows], scatter: str) -> Solution:
-    means = np.array([np.mean(rows, axis=0) for rows in classes])
+    means, size = np.array([mean_of(rows) for rows in classes]), size_of(np.vstack(classes))
     parts = [scatter_of(rows) if scatter == "sum" else covariance(rows, DDOF[scatter]) for rows in classes]
-    gap, within = means[0] - means[1], parts[0] + parts[1]
-    w = fisher_direction(gap, within)
+    parts = [settled(part, product_size(rows, rows)) for part, rows in zip(parts, classes, strict=True)]
+    gap, within = settled(means[0] - means[1], size), sum_of(parts)
+    w, inverse = fisher_direction(gap, within), np.linalg.inv(within)
+    # Each feature has a unit of its own, so its entries are judged by its own spread.
+    spreads = np.sqrt(within.diagonal())
+    w = settled_ratio(w, np.abs(w * spreads).max() / spreads)
+    centers = settled_ratio(means @ w, size @ np.abs(w))
     return Solution(
         either_sign(*vector("w", lambda: w, len(w))),
         number("J", lambda: fisher_criterion(w, gap, within)),
         means=means,
-        centered=[rows - mean for rows, mean in zip(classes, means, strict=True)],
+        centered=[centered(rows) for rows in classes],
         divisors=[1 if scatter == "sum" else len(rows) - DDOF[scatter] for rows in classes],
         parts=parts,
         within=within,
         gap=gap,
-        inverse=np.linalg.inv(within),
-        unscaled=np.linalg.solve(within, gap),
-        centers=means @ w,
+        inverse=settled_ratio(inverse, 1 / np.outer(spreads, spreads)),
+        unscaled=np.linalg.solve(within, gap) * (w != 0),
+        centers=centers,
         spread=float(spread_along(within, w)),
-        midpoint=(means @ w).mean(),
-        scores=[project(rows, 0, w) for rows in classes],
+        midpoint=settled_ratio(centers.mean(), size @ np.abs(w)),
+        scores=[settled_ratio(project(rows, 0, w), size @ np.abs(w)) for rows in classes],
     )
 
 

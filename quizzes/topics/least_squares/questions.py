@@ -1,6 +1,6 @@
 import numpy as np
 
-from engine.arrays import Vector
+from engine.arrays import Matrix, Vector
 from engine.data.dataset import Dataset, Needs
 from engine.linear.descent import gradient_step
 from engine.linear.elimination import determinant, eliminate, solve_normal_equations
@@ -13,9 +13,10 @@ from engine.linear.least_squares import (
 )
 from engine.linear.model import linear_score
 from engine.metrics.regression import rss
-from quizzes.common.linear import own_points, with_target
+from quizzes.common.linear import intercept_size, own_points, with_target
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled, settled_square, size_of
 from quizzes.steps import Solution, number, vector
 
 # Each loss as a multiple of RSS/(2n), given n.
@@ -34,25 +35,27 @@ def draw_line(rng: np.random.Generator) -> Givens | None:
 
 def solve_line(x: list[float], y: list[float]) -> Solution:
     w, b = slope_and_intercept(x, y)
-    x_mean, y_mean = np.mean(x), np.mean(y)
-    dx, dy = np.subtract(x, x_mean), np.subtract(y, y_mean)
+    x_mean, y_mean, dx, dy = mean_of(x), mean_of(y), centered(x), centered(y)
+    sxy, size = settled(dx @ dy, product_size(x, y)), size_of(y) + abs(w) * size_of(x)
     return Solution(
         number(
             "slope",
-            lambda: w,
+            lambda: w if sxy else 0,
             uncentered=lambda: np.dot(x, y) / np.dot(x, x),
             swapped=lambda: dx @ dy / (dy @ dy),
         ),
         number(
-            "intercept", lambda slope: y_mean - slope * x_mean, added=lambda slope: y_mean + slope * x_mean
+            "intercept",
+            lambda slope: settled(y_mean - slope * x_mean, intercept_size(x, y, w, dx @ dx)),
+            added=lambda slope: y_mean + slope * x_mean,
         ),
         x_mean=x_mean,
         y_mean=y_mean,
         work=np.column_stack([x, y, dx, dy, dx * dy, dx**2]),
-        sxy=dx @ dy,
+        sxy=sxy,
         sxx=dx @ dx,
-        errors=residuals(np.c_[x], y, [w], b),
-        rss=rss(y, linear_score(np.c_[x], [w], b)),
+        errors=settled(residuals(np.c_[x], y, [w], b), size),
+        rss=settled_square(rss(y, linear_score(np.c_[x], [w], b)), size),
     )
 
 
@@ -67,7 +70,16 @@ def draw_normal(rng: np.random.Generator) -> Givens | None:
 def solve_normal(names: list[str], X: list[list[float]], y: list[float], ones: bool) -> Solution:
     design = with_ones(X) if ones else np.array(X, float)
     G, c = normal_equations(design, y)
+    G_size, c_size = normal_equations(np.abs(design), np.abs(y))
+    G, c = settled(G, G_size), settled(c, c_size)
     size, solved = len(c), solve_normal_equations(G, c)
+    # Nearly dependent columns magnify the errors in G and c.
+    theta_size = np.abs(np.linalg.inv(G)) @ (G_size @ np.abs(solved) + c_size)
+    columns_size = size_of(design)
+    fit_size = np.linalg.cond(design / columns_size) * (size_of(y) + columns_size @ np.abs(solved))
+
+    def solve(gram: Matrix, moment: Vector) -> Vector:
+        return settled(solve_normal_equations(gram, moment), theta_size)
 
     def square(gram: Vector) -> Vector:
         return gram[[[0, 1], [1, 2]]]
@@ -76,13 +88,13 @@ def solve_normal(names: list[str], X: list[list[float]], y: list[float], ones: b
         entries = vector("gram", lambda: G[np.triu_indices(2)], 3)
         weights = vector(
             "theta",
-            lambda gram, moment: solve_normal_equations(square(gram), moment),
+            lambda gram, moment: solve(square(gram), moment),
             2,
             separately=lambda gram, moment: moment / gram[[0, 2]],
             cross_sign=lambda gram, moment: solve_normal_equations(square(gram * [1, -1, 1]), moment),
         )
     else:
-        entries, weights = [], vector("theta", lambda moment: solve_normal_equations(G, moment), size)
+        entries, weights = [], vector("theta", lambda moment: solve(G, moment), size)
     return Solution(
         entries,
         vector("moment", lambda: c, size),
@@ -92,8 +104,8 @@ def solve_normal(names: list[str], X: list[list[float]], y: list[float], ones: b
         G=G,
         size=size,
         det=determinant(G) if size == 2 else None,
-        triangle=eliminate(G, c),
-        rss=rss(y, linear_score(design, solved)),
+        triangle=settled(eliminate(G, c), np.outer(columns_size, [*columns_size, size_of(y)])),
+        rss=settled_square(rss(y, linear_score(design, solved)), fit_size),
     )
 
 
@@ -106,18 +118,20 @@ def solve_step(x: list[float], y: list[float], w: float, b: float, rate: float, 
     n, X = len(x), np.c_[x]
     gradients = {name: times(n) * squared_loss_gradient(X, y, [w], b) for name, times in LOSSES.items()}
     others = {name: lambda other=other: other for name, other in gradients.items() if name != loss}
-    errors = -residuals(X, y, [w], b)
+    sizes = np.abs(y) + abs(w) * np.abs(x) + abs(b)
+    errors, sums_size = settled(-residuals(X, y, [w], b), sizes), np.array([sizes @ np.abs(x), sizes.sum()])
+    gradient_size = LOSSES[loss](n) * sums_size / n
     return Solution(
-        vector("gradient", lambda: gradients[loss], 2, **others),
+        vector("gradient", lambda: settled(gradients[loss], gradient_size), 2, **others),
         vector(
             "moved",
-            lambda gradient: gradient_step([w, b], gradient, rate),
+            lambda gradient: settled(gradient_step([w, b], gradient, rate), rate * gradient_size),
             2,
             uphill=lambda gradient: gradient_step([w, b], -gradient, rate),
         ),
         n=n,
-        work=np.column_stack([x, y, linear_score(X, [w], b), errors, errors * x]),
-        sums=[errors @ x, errors.sum()],
+        work=np.column_stack([x, y, settled(linear_score(X, [w], b), abs(b)), errors, errors * x]),
+        sums=settled([errors @ x, errors.sum()], sums_size),
     )
 
 

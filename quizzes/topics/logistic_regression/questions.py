@@ -9,6 +9,7 @@ from engine.linear.model import linear_score
 from quizzes.common.linear import with_target
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, settled_ratio, size_of
 from quizzes.steps import Solution, number, vector
 
 
@@ -72,15 +73,17 @@ def draw_step(rng: np.random.Generator) -> Givens | None:
 def solve_step(
     names: list[str], X: list[list[float]], y: list[int], w: list[float], rate: float, loss: str
 ) -> Solution:
-    n, scores, start = len(y), linear_score(X, w), [*w, 0]
-    gradients = {"averaged": logistic_gradient(X, y, w), "summed": n * logistic_gradient(X, y, w)}
+    n, scores, start = len(y), settled(linear_score(X, w), np.abs(X) @ np.abs(w)), [*w, 0]
+    # A probability next to 1 keeps few digits of its distance from 1, so a far smaller gradient is 0.
+    averaged = settled_ratio(logistic_gradient(X, y, w), np.append(size_of(X) / n, 1))
+    gradients = {"averaged": averaged, "summed": n * averaged}
     other = {name: lambda value=value: value for name, value in gradients.items() if name != loss}
     errors = sigmoid(scores) - y
     return Solution(
         vector("gradient", lambda: gradients[loss], len(start), **other),
         vector(
             "moved",
-            lambda gradient: gradient_step(start, gradient, rate),
+            lambda gradient: settled_ratio(gradient_step(start, gradient, rate), np.abs(start)),
             len(start),
             uphill=lambda gradient: gradient_step(start, -gradient, rate),
         ),

@@ -9,6 +9,7 @@ from engine.bayes.working import estimates, scientific
 from engine.data.dataset import Dataset, Needs
 from quizzes.own_numbers import Between, NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled_ratio
 from quizzes.steps import Solution, choice, largest, number, vector
 
 Row = list[Any]
@@ -106,12 +107,15 @@ def solve_table(
     model = fit_naive_bayes(rows, labels, kinds, smoothing, prior == "smoothed", int(divisor == "sample"))
     found = model.evidence(query)
     shares, names = found.posterior, [f"c{c}" for c in range(len(classes))]
+    parts = [estimates(model, j, value) for j, value in enumerate(query)]
+    for part in (part for part in parts if "means" in part):
+        part["means"] = settled_ratio(part["means"], np.sqrt(part["variances"]))
     return Solution(
         vector("posterior", lambda: shares, len(classes)),
         choice("winner", lambda: [names[c] for c in largest(shares)], names),
         sizes=model.sizes,
         priors=model.prior,
-        parts=[estimates(model, j, value) for j, value in enumerate(query)],
+        parts=parts,
         ignored=found.ignored,
         factors=[list(map(scientific, column)) for column in found.log_factors],
         joints=list(map(scientific, found.running[-1])),

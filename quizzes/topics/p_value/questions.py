@@ -16,6 +16,7 @@ from engine.statistics.significance import (
 )
 from quizzes.own_numbers import Between, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, size_of
 from quizzes.steps import Solution, choice, count, number
 
 DECISIONS = ("reject", "keep")
@@ -85,9 +86,10 @@ def draw_paired(rng: np.random.Generator) -> Givens | None:
 
 def solve_paired(names: list[str], a: list[float], b: list[float], alpha: float) -> Solution:
     test, n = paired_t_test(b, a), len(a)
-    critical, squares = critical_t(alpha, test.df), (test.differences - test.mean) ** 2
+    critical, size = critical_t(alpha, test.df), size_of(a) + size_of(b)
+    squares = settled(test.differences - test.mean, size) ** 2
     return Solution(
-        number("mean", lambda: test.mean),
+        number("mean", lambda: settled(test.mean, size / n)),
         number("sd", lambda: test.sd, divided_by_n=lambda: np.std(test.differences)),
         number(
             "t",
@@ -100,7 +102,7 @@ def solve_paired(names: list[str], a: list[float], b: list[float], alpha: float)
         p=test.p,
         critical=critical,
         differences=test.differences,
-        total=test.differences.sum(),
+        total=settled(test.differences.sum(), size),
         squares=squares,
         spread=squares.sum(),
     )

@@ -6,6 +6,7 @@ from engine.reduction import components_needed, covariance, fit_pca, principal_a
 from quizzes.common.scatter import around_whole_mean, from_entries, three_entries
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled, settled_ratio, settled_square, size_of
 from quizzes.steps import Solution, count, either_sign, number, percent, vector
 
 DDOF = {"sample": 1, "population": 0}
@@ -94,15 +95,18 @@ def solve_projection(C: list[list[int]], mean: list[int], x: list[int]) -> Solut
 def solve_table(names: list[str], rows: list[list[float]], divisor: str, scaling: str) -> Solution:
     ddof, n = DDOF[divisor], len(rows)
     model = fit_pca(rows, scaling == "standardized", ddof)
-    centered, values = (rows - model.mean) / model.scale, model.eigenvalues
-    C, shares = covariance(centered, ddof), model.shares
+    scaled, deviations = rows / model.scale, centered(rows) / model.scale
+    size = size_of(scaled).sum()
+    values = settled_square(model.eigenvalues, size)
+    C = settled(covariance(deviations, ddof), product_size(scaled, scaled) / n)
+    shares = model.shares * (values > 0)
     return Solution(
         vector("value", lambda: values, len(values)),
         percent("share", lambda: 100 * shares[0]),
         repeated=np.isclose(values[:-1], values[1:], rtol=1e-9, atol=1e-20 * values[0]).any(),
-        mean=model.mean,
+        mean=mean_of(rows),
         scale=model.scale,
-        centered=centered,
+        centered=deviations,
         denominator=n - ddof,
         scatter=C * (n - ddof),
         C=C,
@@ -110,8 +114,8 @@ def solve_table(names: list[str], rows: list[list[float]], divisor: str, scaling
         determinant=values.prod(),
         shares=shares,
         running=shares.cumsum(),
-        directions=model.components,
-        scores=model.transform(rows),
+        directions=settled_ratio(model.components),
+        scores=settled_ratio(settled(model.transform(rows), size), np.sqrt(values)),
     )
 
 

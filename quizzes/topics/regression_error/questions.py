@@ -7,6 +7,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.metrics.regression import mae, mape, mse, r2, r2_of, rmse, rss, tss
 from quizzes.own_numbers import OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, settled_ratio
 from quizzes.steps import Solution, number, percent
 
 SMALL_ERRORS = [-4, -3, -2, -1, 1, 2, 3, 4]
@@ -56,13 +57,13 @@ def draw_outlier(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_outlier(y: list[float], predicted: list[float]) -> Solution:
-    errors, mean = np.subtract(y, predicted), np.mean(y)
+    errors, mean = np.subtract(y, predicted), mean_of(y)
     return Solution(
         number("mae", lambda: mae(y, predicted), signed=lambda: abs(errors.mean())),
         number("rss", lambda: rss(y, predicted)),
         number("tss", lambda: tss(y), of_predictions=lambda: tss(predicted)),
-        number("r2", r2_of, unexplained=lambda rss, tss: rss / tss),
-        rows=list(zip(y, predicted, abs(errors), errors**2, np.subtract(y, mean) ** 2, strict=True)),
+        number("r2", lambda rss, tss: settled_ratio(r2_of(rss, tss)), unexplained=lambda rss, tss: rss / tss),
+        rows=list(zip(y, predicted, abs(errors), errors**2, centered(y) ** 2, strict=True)),
         mean=mean,
         total=abs(errors).sum(),
         worst=abs(errors).max(),

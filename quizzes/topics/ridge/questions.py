@@ -6,9 +6,10 @@ from engine.linear.least_squares import normal_equations, residuals
 from engine.linear.model import linear_score
 from engine.linear.ridge import ridge_objective, ridge_weight
 from engine.metrics.regression import rss
-from quizzes.common.linear import centered_columns, own_points, with_target
+from quizzes.common.linear import centered_columns, intercept_size, own_points, with_target
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, product_size, settled
 from quizzes.steps import Solution, number, vector
 
 PENALTIES = [2, 3, 4, 5, 10]
@@ -22,9 +23,8 @@ def draw_single(rng: np.random.Generator) -> Givens:
 
 
 def solve_single(x: list[float], y: list[float], penalty: float, loss: str) -> Solution:
-    x_mean, y_mean = np.mean(x), np.mean(y)
-    dx, dy = np.subtract(x, x_mean), np.subtract(y, y_mean)
-    sxy, sxx = dx @ dy, dx @ dx
+    x_mean, y_mean, dx, dy = mean_of(x), mean_of(y), centered(x), centered(y)
+    sxy, sxx = settled(dx @ dy, product_size(x, y)), dx @ dx
     added = {"summed": penalty, "averaged": len(x) * penalty}
     other = {name: lambda v=value: ridge_weight(sxy, sxx, v) for name, value in added.items() if name != loss}
     return Solution(
@@ -35,7 +35,10 @@ def solve_single(x: list[float], y: list[float], penalty: float, loss: str) -> S
             uncentered=lambda: ridge_weight(np.dot(x, y), np.dot(x, x), added[loss]),
             **other,
         ),
-        number("intercept", lambda weight: y_mean - weight * x_mean),
+        number(
+            "intercept",
+            lambda weight: settled(y_mean - weight * x_mean, intercept_size(x, y, weight, sxx + added[loss])),
+        ),
         x_mean=x_mean,
         y_mean=y_mean,
         work=np.column_stack([dx, dy, dx * dy, dx**2]),

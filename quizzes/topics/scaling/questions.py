@@ -9,6 +9,7 @@ from engine.distances import euclidean
 from engine.scaling import fit_min_max, fit_z_score, min_max, z_score
 from quizzes.own_numbers import NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, mean_of, settled, size_of, sum_of
 from quizzes.steps import Solution, choice, number, smallest, vector
 
 DDOF = {"population": 0, "sample": 1}
@@ -48,20 +49,24 @@ def draw_z_score(rng: np.random.Generator) -> Givens | None:
 
 def solve_z_score(values: list[float], x: float, divisor: str) -> Solution:
     scalers = {name: fit_z_score(values, ddof) for name, ddof in DDOF.items()}
-    mu, sigma = scalers[divisor].shift[0], scalers[divisor].spread[0]
+    mu, sigma = mean_of(values), scalers[divisor].spread[0]
     other = {
         name: lambda scaler=scaler: scaler.spread[0] for name, scaler in scalers.items() if name != divisor
     }
-    squares = np.square(values - mu)
+    squares = centered(values) ** 2
     return Solution(
         number("mean", lambda: mu),
         number("sd", lambda: sigma, variance=lambda: sigma**2, **other),
-        number("z", lambda mean, sd: z_score(x, mean, sd), variance=lambda mean: z_score(x, mean, sigma**2)),
-        total=sum(values),
+        number(
+            "z",
+            lambda mean, sd: settled(z_score(x, mean, sd), size_of(values) / sigma),
+            variance=lambda mean: z_score(x, mean, sigma**2),
+        ),
+        total=sum_of(values),
         squares=squares,
         sum_of_squares=squares.sum(),
         count=len(values) - DDOF[divisor],
-        column=z_score(values, mu, sigma),
+        column=settled(z_score(values, mu, sigma), size_of(values) / sigma),
     )
 
 

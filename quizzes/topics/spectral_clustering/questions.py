@@ -85,7 +85,7 @@ TYPES = [
         own=OwnNumbers(
             Needs(None, max_features=6, max_rows=8),
             lambda table, **settings: {"points": table.X, **settings},
-            {"form": OneOf(("sigma", "gamma")), "width": Between(0.0001, 10_000, 1.0)},
+            {"form": OneOf(("sigma", "gamma")), "width": Between(1e-15, 1e15, 1.0)},
         ),
     ),
     QuestionType("eigengap", draw_spectrum, solve_spectrum),

@@ -7,6 +7,7 @@ from engine.linear.model import linear_score
 from engine.metrics.regression import mse
 from quizzes.own_numbers import OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, settled_square, size_of
 from quizzes.steps import Solution, count, number
 
 
@@ -63,16 +64,23 @@ def draw_weight(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_weight(y: list[float], a: list[float], b: list[float]) -> Solution:
-    best, (cross, gap) = best_weight(y, a, b), weight_sums(y, a, b)
+    (cross, gap), sizes = weight_sums(y, a, b), size_of([y, a, b])
+    cross = settled(cross, sizes @ size_of(np.subtract([y, a], b)))
+    best = best_weight(y, a, b) if cross else 0.0
+    size = (1 + abs(best)) * sizes.sum()
+
+    def error(w: float) -> float:
+        return settled_square(mse(y, mix(a, b, w)), size)
+
     return Solution(
         number("w", lambda: best, other_model=lambda: 1 - best),
-        number("error", lambda w: mse(y, mix(a, b, w)), summed=lambda w: len(y) * mse(y, mix(a, b, w))),
+        number("error", error, summed=lambda w: len(y) * error(w)),
         given=list(zip(range(1, len(y) + 1), y, a, b, strict=True)),
         working=list(zip(range(1, len(y) + 1), np.subtract(y, b), np.subtract(a, b), strict=True)),
         cross=cross,
         gap=gap,
-        mixed=mix(a, b, best),
-        squares=len(y) * mse(y, mix(a, b, best)),
+        mixed=settled(mix(a, b, best), size),
+        squares=len(y) * error(best),
         alone=[mse(y, a), mse(y, b)],
     )
 

@@ -6,6 +6,7 @@ from engine.validation.scoring import mean_and_sd
 from engine.validation.splitters import fold_sizes, leave_one_out
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import centered, settled, size_of, sum_of
 from quizzes.steps import Solution, count, number
 
 DIVISORS = {"sample": 1, "population": 0}
@@ -39,18 +40,18 @@ def draw_scores(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_spread(scores: list[float], divisor: str) -> Solution:
-    mean, sd = mean_and_sd(scores, DIVISORS[divisor])
+    mean, sd = settled(mean_and_sd(scores, DIVISORS[divisor]), size_of(scores))
     others = {
         name: lambda ddof=ddof: mean_and_sd(scores, ddof)[1]
         for name, ddof in DIVISORS.items()
         if name != divisor
     }
-    gaps = np.subtract(scores, mean)
+    gaps = centered(scores)
     return Solution(
         number("mean", lambda: mean),
         number("sd", lambda: sd, variance=lambda: sd**2, **others),
         rows=list(zip(scores, gaps, gaps**2, strict=True)),
-        total=sum(scores),
+        total=sum_of(scores),
         squares=gaps @ gaps,
         parts=len(scores) - DIVISORS[divisor],
     )

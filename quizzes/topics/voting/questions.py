@@ -12,6 +12,7 @@ from engine.ensembles.voting import (
 )
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import mean_of, settled
 from quizzes.steps import Solution, choice, largest, number, vector
 
 CLASSES = ["A", "B", "C"]
@@ -108,7 +109,7 @@ def draw_rating(rng: np.random.Generator) -> Givens:
 
 
 def solve_rating(votes: list[float], ratings: list[float], m: float, overall: float) -> Solution:
-    scores = weighted_rating(votes, ratings, m, overall)
+    scores = settled(weighted_rating(votes, ratings, m, overall), np.abs(ratings))
     # Only the leaders of a long table are asked for.
     asked = np.sort(np.argsort(-scores, kind="stable")[:5])
     swapped = np.add(ratings, overall) - scores
@@ -134,7 +135,7 @@ def own_rating(table: Dataset, m: float, mean: str, overall: float) -> Givens:
         "votes": votes,
         "ratings": table.values,
         "m": m,
-        "overall": table.values.mean() if mean == "table" else overall,
+        "overall": mean_of(table.values) if mean == "table" else overall,
     }
 
 

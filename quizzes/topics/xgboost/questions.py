@@ -10,6 +10,7 @@ from engine.ensembles.boosting.losses import derivatives, initial_score, sigmoid
 from engine.linear.log_odds import log_odds
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
+from quizzes.rounding import settled, size_of
 from quizzes.steps import Solution, choice, largest, number, vector
 
 LAMBDAS = [0.5, 1, 2, 3]
@@ -141,25 +142,33 @@ def solve_thresholds(
     initial = (
         initial_score(loss, targets) if start == "best" else 0.5 * (start == "half" and loss == "squared")
     )
+    size = size_of(targets) + len(y) * abs(initial)
+    initial = settled(initial, size)
     g, h = derivatives(loss, targets, np.full(len(y), initial))
+    g = settled(g, size)
+    G, gain_size = settled(g.sum(), size), size * size_of(g) / (h.mean() + l2)
     # The library's gain is twice the paper's, with the same γ taken off.
     factor = 1 if half == "paper" else 2
     candidates: list[list[Any]] = []
+    gains: list[float] = []
     for name, column in zip(names, np.transpose(rows), strict=True):
         curve = gain_curve(column, g, h, l2)
+        curve = curve._replace(G_L=settled(curve.G_L, size), G_R=settled(curve.G_R, size))
+        gains += list(found := factor * settled(curve.gains, gain_size))
         candidates += [
-            [name, *sums, factor * gain - gamma] for *sums, gain in zip(*curve[:5], curve.gains, strict=True)
+            [name, *row] for row in zip(*curve[:5], settled(found - gamma, gain_size), strict=True)
         ]
-    best, *rivals = (candidates[i] for i in largest([row[-1] for row in candidates]))
+    # Compared before γ is taken off, which would swamp small gains.
+    best, *rivals = (candidates[i] for i in largest(gains))
     _, _, G_L, H_L, G_R, H_R, top = best
     return Solution(
-        number("parent", lambda: node_score(g.sum(), h.sum(), l2)),
+        number("parent", lambda: node_score(G, h.sum(), l2)),
         number("gain", lambda: top),
         vector("w", lambda: [leaf_weight(G_L, H_L, l2), leaf_weight(G_R, H_R, l2)], 2),
         tie=bool(rivals),
         initial=initial,
         derivatives=list(zip(range(1, len(y) + 1), targets, g, h, strict=True)),
-        G=g.sum(),
+        G=G,
         H=h.sum(),
         candidates=candidates,
         best=best,
