@@ -24,6 +24,7 @@ from tools.live_app import (
 )
 
 COMPARED = ("cart", "knn", "gbdt", "random_forest")
+TRIES = '.st-key-tries [class*="st-key-try_"] button'
 TURNS = 3
 LESSONS_PER_BASELINE = 16
 FURTHER_RERUNS = 1000
@@ -42,7 +43,7 @@ def control_to_plot(page: Page, watched: str, repeats: int) -> float:
             repeats,
             lambda turn: milliseconds(page, "keydown", partial(page.keyboard.press, keys[turn % 2]), watched),
         )
-    buttons = page.locator('.st-key-tries [class*="st-key-try_"] button, .st-key-reset button')
+    buttons = page.locator(f"{TRIES}, .st-key-reset button")
     return median_of(
         page, repeats, lambda turn: milliseconds(page, "click", buttons.nth(turn % 2 - 1).click, watched)
     )
@@ -62,11 +63,20 @@ def open_lesson(page: Page, server: Server, lesson: str) -> None:
     page.locator(".st-key-demo").scroll_into_view_if_needed()
 
 
+def slowest_sweep(page: Page) -> float:
+    """Redraws a second, as the demo opens and after each "Try this". It is 0 where nothing is swept."""
+    rates = [redraws_per_second(page)]
+    for button in page.locator(TRIES).all():
+        button.click()
+        wait_for_demo(page)
+        rates.append(redraws_per_second(page))
+    return min(filter(None, rates), default=0)
+
+
 def lesson_figures(browser: Browser, server: Server, lesson: str) -> tuple[float, float]:
-    """Milliseconds from a control to the plot, and the sweep's redraws a second, or 0 without one."""
     with new_page(browser) as page:
         open_lesson(page, server, lesson)
-        return control_to_plot(page, OUR_PLOT, 9 if lesson in COMPARED else 3), redraws_per_second(page) or 0
+        return control_to_plot(page, OUR_PLOT, 9 if lesson in COMPARED else 3), slowest_sweep(page)
 
 
 def demos(browser: Browser, server: Server, baseline: Server, lessons: list[str]) -> None:
