@@ -2,21 +2,20 @@
 
 import statistics
 import sys
-from collections.abc import Callable
 from functools import partial
 
 import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks import launch
-from benchmarks.stopwatch import BASELINE_PLOT, OUR_PLOT, median_of, milliseconds, redraws_per_second
+from benchmarks.actions import TRIES, control_to_plot, interactions, open_lesson
+from benchmarks.stopwatch import BASELINE_PLOT, OUR_PLOT, milliseconds, redraws_per_second
 from engine.warming import warm_up_all
 from pages import catalog
 from tools.live_app import (
     Server,
     chromium,
     new_page,
-    plot_position,
     serve,
     settle,
     wait_for_demo,
@@ -24,29 +23,9 @@ from tools.live_app import (
 )
 
 COMPARED = ("cart", "knn", "gbdt", "random_forest")
-TRIES = '.st-key-tries [class*="st-key-try_"] button'
 TURNS = 3
 LESSONS_PER_BASELINE = 16
 FURTHER_RERUNS = 1000
-
-
-def control_to_plot(page: Page, watched: str, repeats: int) -> float:
-    """A key press on the first slider that needs the server, or else a change of the first other control."""
-    slider = page.locator('[data-testid="stSlider"] input').first
-    if slider.count():
-        slider.focus()
-        keys = ["ArrowRight", "ArrowLeft"]
-        if slider.input_value() == slider.get_attribute("max"):
-            keys.reverse()
-        return median_of(
-            page,
-            repeats,
-            lambda turn: milliseconds(page, "keydown", partial(page.keyboard.press, keys[turn % 2]), watched),
-        )
-    buttons = page.locator(f"{TRIES}, .st-key-reset button")
-    return median_of(
-        page, repeats, lambda turn: milliseconds(page, "click", buttons.nth(turn % 2 - 1).click, watched)
-    )
 
 
 def baseline_milliseconds(browser: Browser, baseline: Server, model: str) -> float:
@@ -55,12 +34,6 @@ def baseline_milliseconds(browser: Browser, baseline: Server, model: str) -> flo
         page.wait_for_selector(launch.PLOT)
         settle(page)
         return control_to_plot(page, BASELINE_PLOT, 9)
-
-
-def open_lesson(page: Page, server: Server, lesson: str) -> None:
-    page.goto(f"{server.url}/{lesson}")
-    wait_for_demo(page)
-    page.locator(".st-key-demo").scroll_into_view_if_needed()
 
 
 def slowest_sweep(page: Page) -> float:
@@ -97,63 +70,6 @@ def demos(browser: Browser, server: Server, baseline: Server, lessons: list[str]
         theirs, ours, rate = map(statistics.median, zip(*turns, strict=True))
         cells = f"{ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}× | {f'{rate:.0f}' if rate else ''}"
         print(f"| {lesson} | {cells} |", flush=True)
-
-
-def drag_to_plot(page: Page) -> float:
-    """From moving a held point to the picture that the server computed for it."""
-    x, y = page.evaluate(
-        """() => { const held = document.querySelector(".plot").data.find((trace) => trace.meta?.drag);
-                   return [held.x[0], held.y[0]]; }"""
-    )
-    left, top = plot_position(page, x, y)
-    page.mouse.move(left, top)
-    page.mouse.down()
-    found = median_of(
-        page,
-        9,
-        lambda turn: milliseconds(
-            page, "pointermove", partial(page.mouse.move, left + 4 * turn + 4, top), OUR_PLOT
-        ),
-    )
-    page.mouse.up()
-    return found
-
-
-def check_to_feedback(page: Page) -> float:
-    card = page.locator(".st-key-quiz")
-    feedback = """document.querySelector('.st-key-quiz [data-testid="stAlert"]')?.textContent"""
-
-    def answer(_: int) -> float:
-        card.locator(".st-key-fresh button").click()
-        settle(page)
-        card.get_by_role("textbox").first.fill("12345")
-        return milliseconds(page, "pointerdown", card.get_by_role("button", name="Check").click, feedback)
-
-    return median_of(page, 9, answer)
-
-
-def next_lesson(page: Page, watched: str) -> float:
-    def turn_page(_: int) -> float:
-        elapsed = milliseconds(page, "click", page.locator(".st-key-neighbors a").last.click, watched)
-        wait_for_demo(page)
-        return elapsed
-
-    return median_of(page, 7, turn_page)
-
-
-def interactions(page: Page, server: Server) -> None:
-    print("\n| Action | ms |\n|---|--:|")
-    title = f"document.querySelector('{launch.TEXT}')?.textContent"
-    actions: list[tuple[str, str, Callable[[Page], float]]] = [
-        ("Drag to plot, `knn`", "knn", drag_to_plot),
-        ("Drag to plot, `kmeans`", "kmeans", drag_to_plot),
-        ("Check to feedback", "information_gain", check_to_feedback),
-        ("Next lesson, to its text", "entropy", partial(next_lesson, watched=title)),
-        ("Next lesson, to its plot", "entropy", partial(next_lesson, watched=OUR_PLOT)),
-    ]
-    for name, lesson, measure in actions:
-        open_lesson(page, server, lesson)
-        print(f"| {name} | {measure(page):.0f} |", flush=True)
 
 
 def memory(page: Page, server: Server) -> None:
