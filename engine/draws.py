@@ -29,8 +29,10 @@ def guided(cumulative: Vector) -> tuple[Vector, Indices]:
 @kernel
 def outcome(cdf: Vector, guide: Indices, u: float) -> int:
     """The first k with cdf[k] > u: for a uniform u, a draw from that distribution."""
-    k = guide[int(u * len(guide))]
-    while cdf[k] <= u:
+    k = guide[np.uint64(int(u * len(guide)))]
+    # The guide is seldom short by more than one, so a first step without a branch spares most wrong guesses.
+    k += cdf[np.uint64(k)] <= u
+    while cdf[np.uint64(k)] <= u:
         k += 1
     return k
 

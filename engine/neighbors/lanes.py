@@ -132,6 +132,20 @@ def filled(_: Any, like: Any, value: Any) -> Any:
 
 
 @intrinsic
+def lane_sum(_: Any, a: Any) -> Any:
+    """The sum of all lanes, found by adding one half to the other until one lane is left."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, word = values[0], ir.IntType(32)
+        while half := vector.type.count // 2:
+            masks = (ir.VectorType(word, half)(list(range(start, start + half))) for start in (0, half))
+            vector = builder.fadd(*(builder.shuffle_vector(vector, vector, mask) for mask in masks))
+        return builder.extract_element(vector, word(0))
+
+    return a.dtype(a), generate
+
+
+@intrinsic
 def bits(_: Any, condition: Any) -> Any:
     """An integer with one bit set for each lane where the condition holds (lane 0 lowest)."""
 

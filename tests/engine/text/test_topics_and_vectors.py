@@ -11,6 +11,7 @@ from scipy import special
 from engine import InputError
 from engine.draws import new_stream, uniform
 from engine.text import fit_topics, fit_word2vec, read_corpus
+from engine.text.blocks import blocked, unblocked
 from engine.text.embeddings import context, flat_map, nearest_words, pair_count, softmax, unit_vectors
 from engine.text.topics import gibbs
 from engine.text.word2vec import learn
@@ -67,18 +68,20 @@ def test_softmax_far_from_the_origin():
     assert softmax(1e6 + np.arange(3)) == approx(special.softmax([0, 1, 2]))
 
 
-def test_a_step_follows_the_gradient_of_the_loss():
-    start = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
-    moved, change = start.copy(), np.empty(3, np.float32)
+@pytest.mark.parametrize("K", [3, 64, 70])
+def test_a_step_follows_the_gradient_of_the_loss(K):
+    start = np.random.default_rng(0).normal(0, K**-0.5, (4, K)).astype(np.float32)
+    moved, change = blocked(start), blocked(start)[0]
     learn(moved[3], moved, np.array([0, 1, 0, 2]), 0.1, np.empty(4, np.float32), change)
     moved[3] += change
 
     def loss(rows):
         return -special.log_expit(rows[:3] @ rows[3] * [1, -1, -1]).sum()
 
-    nudges = 1e-5 * np.eye(12).reshape(12, 4, 3)
-    gradient = np.reshape([loss(start + nudge) - loss(start - nudge) for nudge in nudges], (4, 3)) / 2e-5
-    assert moved - start == approx(-0.1 * gradient, abs=1e-5)
+    nudges = 1e-5 * np.eye(4 * K).reshape(-1, 4, K)
+    gradient = np.reshape([loss(start + nudge) - loss(start - nudge) for nudge in nudges], (4, K)) / 2e-5
+    assert unblocked(moved, K) - start == approx(-0.1 * gradient, abs=1e-5)
+    assert not moved.reshape(4, -1)[:, K:].any()
 
 
 @pytest.mark.parametrize("model", ["skip_gram", "cbow"])
