@@ -2,17 +2,27 @@
 
 import math
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lapack
 
 from engine.arrays import Matrix, Vector
-from engine.checks import as_matrix, as_vector, real_number, same_length
+from engine.checks import LARGEST_VALUE, as_matrix, as_vector, real_number, same_length
 from engine.compiling import kernel
 from engine.errors import InputError
 
 # Correlation matrices with an eigenvalue below this leave too few digits in their inverse.
 SINGULAR = 1e-12
+# A sum of powers above TINY has lost nothing to underflow. A sum of squares below MODEST vouches for
+# every value in it: none is NaN, infinite or too large.
+TINY, MODEST = 1e-290, LARGEST_VALUE**2 / 2
+# Below this, 1 − cos θ has lost two digits or more to the subtraction.
+SMALL_ANGLE = 0.01
+# Sums may be reordered, which lets the processor add many numbers at once.
+ANY_ORDER = {"reassoc"}
+FLOAT = np.dtype(np.float64)
 
 
 def _pair(x: ArrayLike, z: ArrayLike) -> tuple[Vector, Vector]:
@@ -22,56 +32,89 @@ def _pair(x: ArrayLike, z: ArrayLike) -> tuple[Vector, Vector]:
     return x, z
 
 
+def _unread_pair(x: Any, z: Any) -> tuple[Vector, Vector]:
+    """Two vectors for a kernel whose own sums vouch for the values, so that they are read only once."""
+    ready = (
+        type(x) is type(z) is np.ndarray
+        and x.dtype is z.dtype is FLOAT
+        and x.ndim == z.ndim == 1
+        and 0 < len(x) == len(z)
+        and x.flags.carray
+        and z.flags.carray
+    )
+    return (x, z) if ready else _pair(x, z)
+
+
 def minkowski_order(p: object) -> float:
     """A valid p: from 1 to infinity, both included."""
-    if not (isinstance(p, Real) and float(p) >= 1):
+    if not (isinstance(p, (float, int, Real)) and float(p) >= 1):
         raise InputError("distances.order", value=p)
     return float(p)
 
 
-@kernel(fastmath={"reassoc"})
-def _length_of_sum(x: Vector, c: float, z: Vector) -> float:
-    """‖x + c z‖. `math.hypot` is slower, but copes with squares that vanish or overflow."""
-    square = length = 0.0
+@kernel(fastmath=False)
+def _gap(a: float, b: float) -> float:
+    """Kept apart so that the compiler, free to reorder a sum, still subtracts first."""
+    return abs(a - b)
+
+
+@kernel(fastmath=ANY_ORDER, _nrt=False)
+def _in_one_pass(x: Vector, z: Vector, p: float) -> float:
+    """The Minkowski distance, or NaN unless the values are ordinary and p is ∞ or a whole number below 8."""
+    order = int(p) if p < 8 else 0
+    if order != p < math.inf:
+        return math.nan
+    total, squares, largest = 0.0, 0.0, 0
     for j in range(len(x)):
-        square += (x[j] + c * z[j]) ** 2
-    if 1e-290 < square < math.inf:
-        return math.sqrt(square)
-    for j in range(len(x)):
-        length = math.hypot(length, x[j] + c * z[j])
-    return length
-
-
-def _length(v: Vector) -> float:
-    return _length_of_sum(v, 0.0, v)
-
-
-def _distance(x: Vector, z: Vector) -> float:
-    return _length_of_sum(x, -1.0, z)
-
-
-def euclidean(x: ArrayLike, z: ArrayLike) -> float:
-    """‖x − z‖ = √Σ (x_j − z_j)²."""
-    x, z = _pair(x, z)
-    return _distance(x, z)
+        gap = _gap(x[j], z[j])
+        total += (gap if order & 1 else 1) * (gap**2 if order & 2 else 1) * (gap**4 if order & 4 else 1)
+        squares += x[j] ** 2 + z[j] ** 2
+        # The bits of floats from 0 up are in the same order, and many of them can be compared at once.
+        largest = max(largest, int(np.float64(gap).view(np.int64)))
+    unit = np.int64(largest).view(np.float64)
+    if squares < MODEST and (p == math.inf or unit == 0):
+        return unit
+    if not (squares < MODEST and TINY < total < math.inf):
+        return math.nan
+    # 1/p is rounded, so a root is taken in units of the largest gap: ∛64 would come out below 4.
+    return total if p == 1 else math.sqrt(total) if p == 2 else unit * (total / unit**order) ** (1 / p)
 
 
 def minkowski(x: ArrayLike, z: ArrayLike, p: float) -> float:
     """(Σ |x_j − z_j|^p)^(1/p): Manhattan for p = 1, Euclidean for 2, the largest gap for infinity."""
-    x, z = _pair(x, z)
+    x, z = _unread_pair(x, z)
     p = minkowski_order(p)
-    if p == 2:
-        return _distance(x, z)
-    gaps = np.abs(x - z)
-    if p == 1:
-        return float(gaps.sum())
-    largest = float(gaps[gaps.argmax()])
+    if (distance := _in_one_pass(x, z, p)) >= 0:
+        return distance
+    gaps = np.subtract(*_pair(x, z))
+    largest = float(gaps[np.abs(gaps, out=gaps).argmax()])
     if p == math.inf or largest == 0:
         return largest
     # In units of the largest gap, no power overflows.
     gaps /= largest
     gaps **= p
     return largest * float(gaps.sum()) ** (1 / p)
+
+
+def euclidean(x: ArrayLike, z: ArrayLike) -> float:
+    """‖x − z‖ = √Σ (x_j − z_j)²."""
+    x, z = _unread_pair(x, z)
+    distance = _in_one_pass(x, z, 2.0)
+    return distance if distance >= 0 else minkowski(x, z, 2)
+
+
+@kernel(_nrt=False)
+def _correlate(S: Matrix, sigma: Vector, R: Matrix) -> int:
+    """Fill in σ and R_ij = S_ij / (σ_i σ_j). Count the cells that differ from their mirror image."""
+    for i in range(len(S)):
+        sigma[i] = math.sqrt(S[i, i])
+    unequal = 0
+    for i in range(len(S)):
+        for j in range(len(S)):
+            R[i, j] = S[i, j] / (sigma[i] * sigma[j])
+        for j in range(i + 1):
+            unequal += not abs(R[i, j] - R[j, i]) <= 1e-9
+    return unequal
 
 
 def whitening(covariance: ArrayLike, columns: int) -> Matrix:
@@ -81,42 +124,74 @@ def whitening(covariance: ArrayLike, columns: int) -> Matrix:
         S = np.diag(S[:, 0])
     if S.shape != (columns, columns):
         raise InputError("distances.covariance_shape", columns=columns, shape=np.shape(covariance))
-    if (S.diagonal() <= 0).any():
-        raise InputError("distances.variance")
     # Judging the correlations keeps the columns' units out of it.
-    sigma = np.sqrt(S.diagonal())
-    R = S / np.outer(sigma, sigma)
-    if not np.allclose(R, R.T, rtol=0, atol=1e-9):
-        raise InputError("distances.asymmetric")
-    if np.linalg.eigvalsh(R)[0] < SINGULAR:
+    sigma, R = np.empty(columns), np.empty(S.shape)
+    # A variance of 0 or less leaves NaN on the diagonal, which counts as unequal.
+    if _correlate(S, sigma, R):
+        raise InputError("distances.asymmetric" if (sigma > 0).all() else "distances.variance")
+    factor, failed = lapack.dpotrf(R.T)
+    W = lapack.dtrtri(factor, overwrite_c=True)[0].T
+    # Σ W_ij² is the sum of 1/λ over R's eigenvalues, so they are needed only when it is large.
+    if failed or (_products(W.ravel(), W.ravel())[0] > 1 / SINGULAR and np.linalg.eigvalsh(R)[0] < SINGULAR):
         raise InputError("distances.singular")
-    return np.linalg.inv(np.linalg.cholesky(R)) / sigma
+    W /= sigma
+    return W
 
 
 def mahalanobis(x: ArrayLike, z: ArrayLike, covariance: ArrayLike) -> float:
     """√((x − z)ᵀ S⁻¹ (x − z)). For a list of variances, that is √Σ (x_j − z_j)² / σ_j²."""
     x, z = _pair(x, z)
-    return _length(whitening(covariance, len(x)) @ (x - z))
+    return math.hypot(*np.vecdot(whitening(covariance, len(x)), x - z).tolist())
+
+
+@kernel(fastmath=ANY_ORDER, _nrt=False)
+def _products(x: Vector, z: Vector) -> tuple[float, float, float]:
+    """x·z, x·x and z·z."""
+    xz = xx = zz = 0.0
+    for j in range(len(x)):
+        xz, xx, zz = xz + x[j] * z[j], xx + x[j] ** 2, zz + z[j] ** 2
+    return xz, xx, zz
 
 
 def _unit(x: Vector) -> Vector:
-    """x̂ = x / ‖x‖."""
-    length = _length(x)
+    """x̂ = x / ‖x‖, at any scale."""
+    length = math.hypot(*x.tolist())
     if length == 0:
         raise InputError("distances.zero_vector")
     return x / length
 
 
+def _measured(x: ArrayLike, z: ArrayLike) -> tuple[Vector, Vector, float, float, float]:
+    """x, z, x·z, ‖x‖ and ‖z‖. Vectors of an extreme length are first scaled, which changes no angle."""
+    x, z = _unread_pair(x, z)
+    xz, xx, zz = _products(x, z)
+    if TINY < xx < MODEST and TINY < zz < MODEST:
+        return x, z, xz, math.sqrt(xx), math.sqrt(zz)
+    return _measured(*map(_unit, _pair(x, z)))
+
+
+@kernel(fastmath=ANY_ORDER, _nrt=False)
+def _squared_gap(a: float, x: Vector, b: float, z: Vector) -> float:
+    """‖a x − b z‖²."""
+    total = 0.0
+    for j in range(len(x)):
+        total += _gap(a * x[j], b * z[j]) ** 2
+    return total
+
+
 def cosine_similarity(x: ArrayLike, z: ArrayLike) -> float:
     """cos θ = x·z / (‖x‖ ‖z‖), from −1 to 1."""
-    x, z = _pair(x, z)
-    return min(1.0, max(-1.0, float(_unit(x) @ _unit(z))))
+    x, z, dot, length_x, length_z = _measured(x, z)
+    return min(1.0, max(-1.0, dot / (length_x * length_z)))
 
 
 def cosine_distance(x: ArrayLike, z: ArrayLike) -> float:
-    """1 − cos θ, from 0 to 2. It equals ‖x̂ − ẑ‖² / 2, which keeps its digits at small angles."""
-    x, z = _pair(x, z)
-    return min(2.0, _distance(_unit(x), _unit(z)) ** 2 / 2)
+    """1 − cos θ, from 0 to 2. At length 1 it is ‖x̂ − ẑ‖² / 2, which keeps its digits at small angles."""
+    x, z, dot, length_x, length_z = _measured(x, z)
+    distance = 1 - dot / (length_x * length_z)
+    if distance < SMALL_ANGLE:
+        return _squared_gap(1 / length_x, x, 1 / length_z, z) / 2
+    return min(2.0, distance)
 
 
 def euclidean_from_cosine(cosine: float) -> float:
@@ -124,21 +199,39 @@ def euclidean_from_cosine(cosine: float) -> float:
     return math.sqrt(2 * (1 - real_number(cosine, "cos θ", -1, 1)))
 
 
+def _weights(values: ArrayLike, name: str) -> Vector:
+    weights = as_vector(values, name)
+    if weights.min() < 0 or weights.max() == 0:
+        raise InputError("distances.distribution", name=name)
+    return weights
+
+
+def _shares(*weights: Vector) -> Matrix:
+    # The allocator reuses one block from call to call, where it would hand several back to the system.
+    shares = np.array(weights)
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
+
+
 def distribution(weights: ArrayLike, name: str = "P") -> Vector:
     """Probabilities or counts, scaled to add up to 1."""
-    weights = as_vector(weights, name)
-    if weights.min() < 0 or not weights.any():
-        raise InputError("distances.distribution", name=name)
-    return weights / weights.sum()
+    return _shares(_weights(weights, name))[0]
 
 
 def kl_terms(P: ArrayLike, Q: ArrayLike, base: float = 2) -> Vector:
     """p_i log(p_i / q_i) for each outcome: 0 where p_i = 0, and infinite where only q_i = 0."""
-    p, q = distribution(P, "P"), distribution(Q, "Q")
-    same_length(P=p, Q=q)
+    P, Q = _weights(P, "P"), _weights(Q, "Q")
+    same_length(P=P, Q=Q)
+    p, q = _shares(P, Q)
     base = real_number(base, "base", 1, above_low=True)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(p > 0, p * (np.log2(p) - np.log2(q)), 0) / math.log2(base)
+    # Where p_i = 0, both are taken as 1, which makes the logarithm 0.
+    terms, q = np.maximum(p, p == 0), np.maximum(q, p == 0, out=q)
+    with np.errstate(divide="ignore"):
+        np.log2(terms, out=terms)
+        terms -= np.log2(q, out=q)
+    terms *= p
+    terms /= math.log2(base)
+    return terms
 
 
 def kl_divergence(P: ArrayLike, Q: ArrayLike, base: float = 2) -> float:
@@ -148,3 +241,5 @@ def kl_divergence(P: ArrayLike, Q: ArrayLike, base: float = 2) -> float:
 
 def warm_up() -> None:
     euclidean([0], [1])
+    cosine_distance([1], [1])
+    whitening([1], 1)

@@ -106,3 +106,47 @@ def test_bad_input(function, arguments, cause):
         function(*arguments)
     assert error.value.cause == cause
     assert error.value.message("zh") != error.value.message("en")
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, 5, 7, 8, 2.5, math.inf])
+@pytest.mark.parametrize("scale", [1e-200, 1e-45, 1, 1e45, 1e140])
+def test_long_vectors_of_any_scale_and_layout(p, scale):
+    table = np.random.default_rng(0).normal(size=(1003, 2))
+    x, z = table.T * scale
+    for pair in ((x, z), (x.copy(), z.copy())):
+        assert minkowski(*pair, p) / scale == pytest.approx(distance.minkowski(*table.T, p), rel=1e-12)
+        assert cosine_distance(*pair) == pytest.approx(distance.cosine(*table.T), rel=1e-12)
+
+
+@pytest.mark.parametrize("angle", [1e-9, 1e-6, 1e-3, 0.14, 0.15, 1, 3])
+def test_cosine_distance_keeps_its_digits_on_long_vectors(angle):
+    u, v = np.linalg.qr(np.random.default_rng(0).normal(size=(20_000, 2)))[0].T
+    found = cosine_distance(7 * u, 1e-3 * (math.cos(angle) * u + math.sin(angle) * v))
+    assert found == pytest.approx(2 * math.sin(angle / 2) ** 2, rel=1e-15 / angle + 2e-13, abs=0)
+
+
+def test_long_vectors_far_from_the_origin():
+    x = np.full(1000, 1e9)
+    assert [minkowski(x, x + 0.5, p) for p in (1, 2, 3)] == pytest.approx([500, 250**0.5, 5], rel=1e-14)
+
+
+@pytest.mark.parametrize("function", [euclidean, cosine_distance, lambda x, z: minkowski(x, z, math.inf)])
+@pytest.mark.parametrize(
+    ("stray", "cause"), [(math.nan, "not_finite"), (-math.inf, "not_finite"), (2e150, "too_large")]
+)
+def test_arrays_are_checked_as_lists_are(function, stray, cause):
+    good, bad = np.ones(100), np.where(np.arange(100) == 37, stray, 1)
+    cases = [(good, bad, cause), (bad, good, cause), (bad, bad, cause)]
+    for x, z, expected in [*cases, (good[:0], good[:0], "empty"), (good, good[1:], "lengths")]:
+        with pytest.raises(InputError) as error:
+            function(x, z)
+        assert error.value.cause == f"checks.{expected}"
+
+
+def test_a_covariance_is_singular_by_its_smallest_eigenvalue():
+    def pairs(smallest):
+        return np.kron(np.eye(3), [[1, 1 - smallest], [1 - smallest, 1]])
+
+    assert mahalanobis(np.zeros(6), np.ones(6), pairs(2e-12)) == pytest.approx(3**0.5, rel=1e-3)
+    with pytest.raises(InputError, match="positive definite"):
+        mahalanobis(np.zeros(6), np.ones(6), pairs(5e-13))
