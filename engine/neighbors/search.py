@@ -21,6 +21,8 @@ TINY = 2.0**-300
 MAGNIFY = 2.0**700
 # On Gaussian data, the tree and brute force break even at about this many points to the power d.
 TREE_GROWTH = 4.5
+# Building the tree takes as long as this many queries by brute force, and a pair in it as this many pairs.
+BUILD_COST, PAIR_COST = 1000, 8
 
 
 class Metric:
@@ -44,9 +46,20 @@ def _whiten(X: Matrix, origin: Vector, W: Matrix) -> Matrix:
     return Z
 
 
-def _tree_pays(n: int, m: int, d: int) -> bool:
-    """To prune, a tree needs exponentially many points, and as many queries to repay its depth."""
-    return d <= max(3, math.log(min(n, m), TREE_GROWTH))
+def _share_nearby(X: Matrix, queries: Matrix, k: int) -> float:
+    """From a sample, the share of rows that a query cannot rule out: those within twice its k-th distance."""
+    rng = np.random.default_rng(0)
+    rows, asked = X[rng.integers(len(X), size=256)], queries[rng.integers(len(queries), size=16)]
+    squares = np.sort([np.vecdot(gaps := rows - query, gaps) for query in asked])
+    return float(np.mean(squares <= 4 * squares[:, min(1 + k * len(rows) // len(X), len(rows) - 1), None]))
+
+
+def _tree_pays(X: Matrix, queries: Matrix, k: int) -> bool:
+    """To prune, a tree needs exponentially many points and queries, unless the rows lie in clusters."""
+    (n, d), m = X.shape, len(queries)
+    if d <= max(3, math.log(min(n, m), TREE_GROWTH)):
+        return True
+    return min(n, m) > 4 * BUILD_COST and BUILD_COST / m + PAIR_COST * _share_nearby(X, queries, k) < 1
 
 
 def search(X: Matrix, queries: Matrix, k: int, metric: Metric, deliver: Batch) -> list[Any]:
@@ -66,7 +79,7 @@ def search(X: Matrix, queries: Matrix, k: int, metric: Metric, deliver: Batch) -
             Metric(X.shape[1], metric.p),
             lambda members, distances, rows: deliver(members, distances / MAGNIFY, rows),
         )
-    if metric.p != 2 or _tree_pays(len(X), *queries.shape):
+    if metric.p != 2 or _tree_pays(X, queries, k):
         by_thread = search_boxes(X, queries, k, metric.p, deliver)
     else:
         by_thread = search_tiles(X, queries, k, largest, deliver)

@@ -5,6 +5,7 @@ import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from scipy.spatial.distance import cdist
 
 from engine.distances import minkowski
 from engine.errors import InputError
-from engine.neighbors import nearest, warm_up
+from engine.neighbors import nearest, search, warm_up
 
 TABLES = {
     "normal": lambda rng, shape: rng.normal(size=shape),
@@ -170,3 +171,14 @@ def test_a_cpu_with_the_narrowest_vectors_gives_the_same_answers():
     printed = subprocess.check_output([sys.executable, "-c", script], env=generic, cwd=root, text=True)
     X = np.random.default_rng(0).integers(0, 4, (300, 9))
     assert printed.strip() == str([by_sorting(X[:, :d], X[:, :d], 5)[1].tolist() for d in (2, 9)])
+
+
+@pytest.mark.parametrize(("blobs", "method"), [(1, "search_tiles"), (40, "search_boxes")])
+def test_clusters_in_many_dimensions_get_the_tree(blobs, method):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-10, 10, (blobs, 24))[rng.integers(blobs, size=5000)] + rng.normal(size=(5000, 24))
+    with mock.patch.object(search, method, wraps=getattr(search, method)) as spy:
+        found = nearest(X, X, 7)
+    spy.assert_called_once()
+    for ours, expected in zip(found, by_sorting(X, X[::50], 7), strict=True):
+        np.testing.assert_array_equal(ours[::50], expected)
