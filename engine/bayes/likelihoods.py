@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.bayes.formulas import gaussian_log_density, log, smoothed
-from engine.checks import as_matrix, encode_labels
+from engine.checks import LARGEST_VALUE, as_matrix, encode_labels
 from engine.compiling import kernel
 from engine.errors import InputError
 
@@ -122,9 +122,20 @@ def _class_totals(X: Matrix, y: Indices, n_classes: int) -> Matrix:
     return totals
 
 
+@kernel
+def _strays(cells: Vector) -> int:
+    """How many cells are negative, too large or NaN."""
+    strays = 0
+    for i in range(len(cells)):
+        strays += not (cells[i] >= 0) & (cells[i] <= LARGEST_VALUE)
+    return strays
+
+
 def _as_counts(table: Labels) -> Matrix:
-    X = as_matrix(table)
-    if X.min() < 0:
+    """A table of numbers is read once, and again only to name what is wrong with it."""
+    X = np.require(table, np.float64, ["C", "A", "W"]) if table.dtype.kind in "iuf" else as_matrix(table)
+    if _strays(X.ravel()):
+        as_matrix(X)
         raise InputError("bayes.negative_count")
     return X
 

@@ -25,5 +25,6 @@ def warm_up() -> None:
     """Compile every kernel of the package."""
     permutation_test([0, 1], [2, 3], 2)
     next(shuffled_labels(2, 2, 1))
+    paired_t_test([0, 1], [0, 0])
     repeat_t_tests(2, 2)
     simulate_ab_tests(0.5, 0.5, 2, 2, 2)

@@ -9,6 +9,7 @@ from scipy import special
 
 from engine.arrays import Indices, Vector
 from engine.checks import as_vector, real_number, same_length, whole_number
+from engine.compiling import kernel
 from engine.errors import InputError
 
 
@@ -85,6 +86,18 @@ class PairedTest(NamedTuple):
     p: float
 
 
+@kernel(fastmath={"reassoc"})
+def _mean_and_sd(d: Vector) -> tuple[float, float]:
+    """d̄ and s = √(Σ (d − d̄)² / (n − 1))."""
+    total = squares = 0.0
+    for i in range(len(d)):
+        total += d[i]
+    mean = total / len(d)
+    for i in range(len(d)):
+        squares += (d[i] - mean) ** 2
+    return mean, math.sqrt(squares / (len(d) - 1))
+
+
 def paired_t_test(a: ArrayLike, b: ArrayLike) -> PairedTest:
     """t = d̄ / (s/√n) for the differences d = a − b, where s divides by n − 1. Two-sided."""
     a, b = as_vector(a, "a"), as_vector(b, "b")
@@ -92,9 +105,7 @@ def paired_t_test(a: ArrayLike, b: ArrayLike) -> PairedTest:
     d, n = a - b, len(a)
     if n < 2:
         raise InputError("statistics.one_pair")
-    mean = float(d.sum()) / n
-    deviations = d - mean
-    sd = math.sqrt(deviations @ deviations / (n - 1))
+    mean, sd = _mean_and_sd(d)
     # Differences that are equal on paper still differ by the rounding of a and b.
     if sd <= 4 * np.finfo(float).eps * max(a.max(), -a.min(), abs(mean)):
         raise InputError("statistics.equal_differences")
