@@ -3,11 +3,12 @@
 from functools import partial
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 
 from benchmarks.workload import Race, Workload
-from engine.encoding import binary, bits_needed, hashed, one_hot, ordinal, target_codes
+from engine.encoding import binary, bits_needed, code_distances, hashed, one_hot, ordinal, target_codes
 
 BUCKETS = 2**20
 
@@ -49,8 +50,30 @@ def race(name: str, n: int, m: int) -> Race:
     return Race(ours, {"scikit-learn": peer}, agree)
 
 
+def ordered(n: int, m: int) -> Race:
+    order = [f"size {i}" for i in range(m)]
+    values = np.array(order, dtype=object)[np.random.default_rng(0).integers(m, size=n)]
+    peers = {"scikit-learn": lambda: OrdinalEncoder(categories=[order]).fit_transform(values[:, None])[:, 0]}
+    return Race(lambda: ordinal(values, order)[1], peers, np.array_equal)
+
+
+def distances(m: int) -> Race:
+    codes = binary(range(m))
+    return Race(lambda: code_distances(codes), {"SciPy": lambda: cdist(codes, codes)}, np.allclose)
+
+
+SIZES = (1_000, 10), (100_000, 1_000)
 WORKLOADS = [
-    Workload(f"{name} encoding, {n:,} rows of {m:,} categories", 2, partial(race, name, n, m))
-    for name in ("Ordinal", "One-hot", "Binary", "Hashing", "Target")
-    for n, m in ((1_000, 10), (100_000, 1_000))
+    *(
+        Workload(f"{name} encoding, {n:,} rows of {m:,} categories", 2, partial(race, name, n, m))
+        for name in ("Ordinal", "One-hot", "Binary", "Hashing", "Target")
+        for n, m in SIZES
+    ),
+    *(
+        Workload(
+            f"Ordinal encoding in a given order, {n:,} rows of {m:,} categories", 2, partial(ordered, n, m)
+        )
+        for n, m in SIZES
+    ),
+    *(Workload(f"Distances between {m:,} binary codes", 2, partial(distances, m)) for m in (10, 1_000)),
 ]

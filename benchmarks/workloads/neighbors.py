@@ -10,12 +10,13 @@ from pykdtree.kdtree import KDTree
 from scipy.spatial import cKDTree
 from sklearn.neighbors import KDTree as SklearnTree
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
+from sklearn.utils.extmath import weighted_mode
 
 from benchmarks.workload import Race, Workload
 from engine.arrays import Indices, Matrix
 from engine.data.points import cloud
-from engine.neighbors import fit_knn, fit_knn_regressor, nearest
-from engine.neighbors.kd_tree import build_kd_tree, search_steps
+from engine.neighbors import fit_knn, fit_knn_regressor, nearest, vote
+from engine.neighbors.kd_tree import build_kd_tree, points_visited, search_steps
 from engine.pool import THREADS
 
 Draw = Callable[[np.random.Generator, int, int], Matrix]
@@ -152,6 +153,55 @@ def textbook_tree(n: int, d: int) -> Race:
     return Race(lambda: [*search_steps(build_kd_tree(X), query)][-1].best, peers, np.array_equal)
 
 
+def textbook_search(n: int, d: int, m: int) -> Race:
+    """On trees that are ready: one search move by move, or a count of the points measured by many."""
+    points = normal(np.random.default_rng(0), n + m, d)
+    X, queries = points[:n], points[n:]
+    tree, scipy, scikit_learn = build_kd_tree(X), cKDTree(X, leafsize=1), SklearnTree(X, leaf_size=1)
+    peers = {
+        "SciPy": lambda: scipy.query(queries, workers=THREADS if m > 1000 else 1)[1],
+        "scikit-learn": lambda: scikit_learn.query(queries)[1][:, 0],
+    }
+    if m == 1:
+        return Race(lambda: [[*search_steps(tree, queries[0])][-1].best], peers, np.array_equal)
+
+    def agree(counts: Indices, rows: Indices) -> bool:
+        ends = [[*search_steps(tree, query)][-1] for query in queries[:100]]
+        return [(end.measured, end.best) for end in ends] == list(zip(counts, rows, strict=True))[:100]
+
+    return Race(lambda: points_visited(tree, queries), peers, agree)
+
+
+def vote_shares(n: int, d: int, m: int) -> Race:
+    rng = np.random.default_rng(0)
+    X, queries, y = normal(rng, n, d), normal(rng, m, d), rng.integers(0, 5, n)
+    peers = {"scikit-learn": lambda: KNeighborsClassifier(15).fit(X, y).predict_proba(queries)}
+    return Race(lambda: fit_knn(X, y, 15).vote_shares(queries), peers, np.allclose)
+
+
+def each_k(n: int, d: int, m: int) -> Race:
+    """The peer too searches once, and takes running means."""
+    rng = np.random.default_rng(0)
+    X, queries, y, name = (
+        normal(rng, n, d),
+        normal(rng, m, d),
+        rng.normal(size=n),
+        "pykdtree" if d < 8 else "faiss",
+    )
+    return Race(
+        lambda: fit_knn_regressor(X, y, 15).predict_each_k(queries).T,
+        {name: lambda: y[SEARCHES[name](X, queries, 15, 2)].cumsum(axis=1) / np.arange(1, 16)},
+        lambda ours, theirs: np.isclose(ours, theirs).mean() > 0.999,
+    )
+
+
+def one_vote(k: int) -> Race:
+    rng = np.random.default_rng(0)
+    labels, distances = rng.integers(0, 5, k), rng.uniform(1, 2, k)
+    peers = {"scikit-learn": lambda: weighted_mode(labels, 1 / distances)[0].item()}
+    return Race(lambda: vote(labels, distances, weighted=True), peers, np.array_equal)
+
+
 WORKLOADS = [
     Workload("KNN, demo, k = 15", 2, lambda: demo_classifier("moons"), headline=True),
     Workload(
@@ -189,8 +239,20 @@ WORKLOADS = [
     Workload("Weighted KNN regression, small", 2, lambda: weighted_model(1000, 2, 40_000, None)),
     Workload("Weighted KNN regression, large", 2, lambda: weighted_model(100_000, 20, 2000, None)),
     Workload("Weighted KNN, large, 100 classes", 2, lambda: weighted_model(100_000, 20, 2000, 100)),
+    Workload("KNN vote shares, small", 2, lambda: vote_shares(1000, 2, 40_000)),
+    Workload("KNN vote shares, large", 2, lambda: vote_shares(100_000, 20, 2000)),
+    Workload("KNN for each k to 15, small", 2, lambda: each_k(1000, 2, 40_000)),
+    Workload("KNN for each k to 15, large", 2, lambda: each_k(100_000, 20, 2000)),
+    *(Workload(f"Weighted vote of {k:,} neighbors", 2, partial(one_vote, k)) for k in (15, 10_000)),
     Workload("KNN leave-one-out to k = 30, small", 2, lambda: leave_one_out(1000, 2)),
     Workload("KNN leave-one-out to k = 30, 20,000×20", 2, lambda: leave_one_out(20_000, 20)),
     Workload("Textbook k-d tree, 1,000×2", 2, lambda: textbook_tree(1000, 2)),
     Workload("Textbook k-d tree, 100,000×3", 2, lambda: textbook_tree(100_000, 3)),
+    Workload("Textbook k-d search, 1,000×2, move by move", 2, lambda: textbook_search(1000, 2, 1)),
+    Workload("Textbook k-d search, 100,000×3, move by move", 2, lambda: textbook_search(100_000, 3, 1)),
+    Workload("Textbook k-d search, 1,000×2, 100 queries", 2, lambda: textbook_search(1000, 2, 100)),
+    Workload(
+        "Textbook k-d search, 100,000×3, 20,000 queries", 2, lambda: textbook_search(100_000, 3, 20_000)
+    ),
+    Workload("Textbook k-d search, 1,000×20, 100 queries", 2, lambda: textbook_search(1000, 20, 100)),
 ]

@@ -18,7 +18,7 @@ def scaling(method: str, n: int, d: int) -> Race:
 
 
 WORKLOADS = [
-    Workload(f"{title}, {n:,}×{d}", 2, partial(scaling, method, n, d))
+    Workload(f"{title}, {n:,}×{d:,}", 2, partial(scaling, method, n, d))
     for method, (title, _) in PEERS.items()
-    for n, d in [(1_000, 2), (100_000, 20)]
+    for n, d in [(1_000, 2), (100_000, 20), (1_000_000, 1), (200, 10_000)]
 ]

@@ -5,13 +5,15 @@ from functools import partial
 import numpy as np
 from gensim.corpora import Dictionary
 from gensim.models import KeyedVectors, LdaModel, Word2Vec
-from sklearn.decomposition import LatentDirichletAllocation
+from scipy import special
+from sklearn.decomposition import PCA, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from benchmarks.workload import Race, Workload
-from engine.arrays import Matrix
+from engine.arrays import Matrix, Vector
 from engine.text import fit_tf_idf, fit_topics, fit_word2vec, read_corpus
-from engine.text.embeddings import nearest_words, unit_vectors
+from engine.text.embeddings import flat_map, nearest_words, softmax, unit_vectors
 
 THEMES = 4
 
@@ -96,11 +98,75 @@ def similar_words(V: int, K: int) -> Race:
     return Race(lambda: nearest_words(table, 0, 10)[0], {"gensim": theirs}, np.array_equal)
 
 
+def bigrams(n: int, length: int, vocabulary: int) -> Race:
+    texts = themed_documents(n, length, vocabulary)
+    return Race(
+        lambda: fit_tf_idf(read_corpus(texts, n=2), "count", "smooth").counts,
+        {"scikit-learn": lambda: CountVectorizer(ngram_range=(2, 2)).fit_transform(texts).data},
+        lambda ours, theirs: np.array_equal(np.sort(ours), np.sort(theirs)),
+    )
+
+
+def query_scores(n: int, length: int, vocabulary: int) -> Race:
+    texts, query = themed_documents(n, length, vocabulary), ["w0", "w5", "w10"]
+    found, peer = fit_tf_idf(read_corpus(texts), "count", "smooth", unit_length=True), TfidfVectorizer()
+    weights = peer.fit_transform(texts)
+
+    def theirs() -> Vector:
+        asked = np.zeros(weights.shape[1])
+        asked[[peer.vocabulary_[term] for term in query]] = 1
+        return weights @ asked
+
+    return Race(lambda: found.scores(query), {"scikit-learn": theirs}, np.allclose)
+
+
+def perplexity(n: int, length: int, vocabulary: int, K: int) -> Race:
+    """The libraries give a variational bound in its place, so the peer is the formula in NumPy."""
+    state = fit_topics(corpus := read_corpus(themed_documents(n, length, vocabulary)), K, sweeps=5)
+
+    def peer() -> float:
+        theta, phi = state.theta.take(corpus.owners, axis=0), state.phi.T.take(corpus.words, axis=0)
+        return np.exp(-np.log(np.einsum("ik,ik->i", theta, phi)).mean())
+
+    return Race(lambda: state.perplexity, {"NumPy": peer}, np.allclose)
+
+
+def chances(V: int) -> Race:
+    scores = np.random.default_rng(0).normal(size=V)
+    return Race(lambda: softmax(scores), {"SciPy": lambda: special.softmax(scores)}, np.allclose)
+
+
+def units(V: int, K: int) -> Race:
+    table = np.random.default_rng(0).normal(size=(V, K))
+    return Race(lambda: unit_vectors(table), {"scikit-learn": lambda: normalize(table)}, np.allclose)
+
+
+def word_map(V: int, K: int) -> Race:
+    history = np.random.default_rng(0).normal(size=(10, V, K))
+
+    def peer() -> Matrix:
+        rows = normalize(history.reshape(-1, K)).reshape(history.shape)
+        return (rows - rows.mean(axis=1, keepdims=True)) @ PCA(2).fit(rows[-1]).components_.T
+
+    return Race(lambda: flat_map(history), {"scikit-learn": peer}, lambda a, b: np.allclose(abs(a), abs(b)))
+
+
 WORKLOADS = [
-    Workload("Nearest words, 100 words, K = 8", 1, partial(similar_words, 100, 8)),
-    Workload("Nearest words, 20,000 words, K = 100", 1, partial(similar_words, 20_000, 100)),
+    Workload("Nearest words, 100 words, K = 8", 2, partial(similar_words, 100, 8)),
+    Workload("Nearest words, 20,000 words, K = 100", 2, partial(similar_words, 20_000, 100)),
     Workload("TF-IDF, 20 documents of 10 words", 2, partial(tf_idf, 20, 10, 60)),
     Workload("TF-IDF, 10,000 documents of 100 words", 2, partial(tf_idf, 10_000, 100, 20_000)),
+    Workload("Bigram counts, 20 documents of 10 words", 2, partial(bigrams, 20, 10, 60)),
+    Workload("Bigram counts, 3,000 documents of 100 words", 2, partial(bigrams, 3000, 100, 20_000)),
+    Workload("Query scores, 20 documents of 10 words", 2, partial(query_scores, 20, 10, 60)),
+    Workload("Query scores, 10,000 documents of 100 words", 2, partial(query_scores, 10_000, 100, 20_000)),
+    Workload("Perplexity, 40 documents of 12 words, K = 4", 2, partial(perplexity, 40, 12, 40, 4)),
+    Workload("Perplexity, 10,000 documents of 50 words, K = 8", 2, partial(perplexity, 10_000, 50, 2000, 8)),
+    *(Workload(f"Softmax, {V:,} words", 2, partial(chances, V)) for V in (10, 100_000)),
+    Workload("Unit vectors, 100 words, K = 8", 2, partial(units, 100, 8)),
+    Workload("Unit vectors, 20,000 words, K = 100", 2, partial(units, 20_000, 100)),
+    Workload("Map of 10 epochs, 16 words, K = 8", 2, partial(word_map, 16, 8)),
+    Workload("Map of 10 epochs, 2,000 words, K = 100", 2, partial(word_map, 2000, 100)),
     Workload("Topic model, 40 documents of 12 words, K = 4", 2, partial(topics, 40, 12, 40, 4)),
     Workload("Topic model, 1,000 documents of 50 words, K = 8", 2, partial(topics, 1000, 50, 2000, 8)),
     *(

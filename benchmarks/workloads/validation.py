@@ -1,5 +1,6 @@
 """Splitters, cross-validation and searches beside scikit-learn's."""
 
+import operator
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -36,6 +37,11 @@ def folds(n: int) -> Race:
 def stratified(n: int) -> Race:
     theirs, y = peer.StratifiedKFold(10, shuffle=True, random_state=0), np.arange(n) % 50
     return beside(lambda: sizes(validation.stratified_k_fold(y, 10, 0)), lambda: sizes(theirs.split(y, y)))
+
+
+def single_rows(n: int) -> Race:
+    rows = np.zeros(n)
+    return beside(lambda: sizes(validation.leave_one_out(n)), lambda: sizes(peer.LeaveOneOut().split(rows)))
 
 
 def hold_out(n: int) -> Race:
@@ -86,6 +92,25 @@ def grid_search(n: int) -> Race:
     )
 
 
+def grid_candidates(n: int) -> Race:
+    values = {"C": range(n // 20), "degree": range(4), "gamma": range(5)}
+    return Race(
+        lambda: list(validation.grid_candidates(values)),
+        {"scikit-learn": lambda: list(peer.ParameterGrid(values))},
+        operator.eq,
+    )
+
+
+def five_estimates(n: int) -> Race:
+    """The peer scores the same splits, which are made for it beforehand."""
+    X, y = cloud("moons", n, 0.6)
+    splits = [list(found.splits) for found in validation.NearestNeighborRule(X, y).estimates(5).values()]
+    return beside(
+        lambda: [found.error for found in validation.NearestNeighborRule(X, y).estimates(5).values()],
+        lambda: [1 - peer.cross_val_score(KNeighborsClassifier(1), X, y, cv=cv).mean() for cv in splits],
+    )
+
+
 def random_candidates(n: int) -> Race:
     ours, theirs = {"C": validation.Range(1e-3, 1e3)}, {"C": loguniform(1e-3, 1e3)}
     return beside(
@@ -115,10 +140,13 @@ def surface(n: int) -> Race:
 RACES = {
     "10 shuffled folds": (folds, 1_000, 1_000_000),
     "10 stratified folds, 50 classes": (stratified, 1_000, 1_000_000),
+    "Leave-one-out splits": (single_rows, 100, 5_000),
     "Hold-out split": (hold_out, 1_000, 1_000_000),
     "Bootstrap split": (bootstrap, 1_000, 1_000_000),
     "5-fold KNN": (cross_validation, 1_000, 50_000),
     "Leave-one-out 1-NN": (leave_one_out, 40, 200),
+    "Five estimates of 1-NN": (five_estimates, 40, 500),
+    "Grid candidates": (grid_candidates, 100, 100_000),
     "Grid search of KNN": (grid_search, 1_000, 10_000),
     "Random candidates": (random_candidates, 100, 5_000),
     "Kernel ridge surface, 11×11": (surface, 60, 250),
