@@ -1,6 +1,7 @@
 """Features made of other features: products, their low-rank weights, and the leaves of trees."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +10,8 @@ from scipy.sparse import csr_array
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_matrix, as_vector, same_length, whole_number
 from engine.errors import InputError
+from engine.linear.factoring import cholesky_if_safe, invert_triangle
+from engine.monomials import with_products
 from engine.trees.tree import Tree
 from engine.trees.walking import LEAF, in_blocks, walk
 
@@ -24,13 +27,7 @@ def with_crosses(X: ArrayLike) -> Matrix:
     width = d * (d + 1) // 2
     if n * width > MOST_CELLS:
         raise InputError("crosses.too_many", columns=width, rows=n)
-    # Each column lies in one run of memory while it is filled.
-    columns, start = np.empty((width, n)), d
-    columns[:d] = table.T
-    for i in range(d - 1):
-        np.multiply(columns[i], columns[i + 1 : d], out=columns[start : start + d - 1 - i])
-        start += d - 1 - i
-    return columns.T
+    return with_products(table, list(combinations(range(d), 2)))
 
 
 def cross_parameters(m: int, n: int) -> int:
@@ -57,10 +54,13 @@ def factorize(table: ArrayLike, k: int) -> tuple[Matrix, Matrix]:
     """
     W = as_matrix(table, "table")
     k = whole_number(k, "k", 1, min(W.shape))
-    left, strengths, right = np.linalg.svd(W, full_matrices=False)
+    # The triangle of W = QR has the same singular values and right vectors, and far fewer rows if W is tall.
+    R = cholesky_if_safe(W.T @ W) if len(W) > 2 * W.shape[1] else None
+    left, strengths, right = np.linalg.svd(W if R is None else R, full_matrices=False)
     # Each pair of columns may change sign together. So chosen, the first is positive for ratings.
     scale = np.sqrt(strengths[:k]) * np.where(right[:k].sum(axis=1) < 0, -1, 1)
-    return left[:, :k] * scale, right[:k].T * scale
+    U = left[:, :k] * scale
+    return U if R is None else W @ (invert_triangle(R) @ U), right[:k].T * scale
 
 
 def leaf_positions(trees: Sequence[Tree], X: ArrayLike) -> Indices:

@@ -8,6 +8,7 @@ from scipy.linalg import lapack, qr_multiply
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
+from engine.groups import Groups
 
 EPSILON = np.finfo(np.float64).eps
 # Going through XᵀX squares the condition number. Up to this one, 11 digits are still left.
@@ -19,45 +20,10 @@ BLOCK_CELLS = 50_000
 FAINT = 1e-9
 
 
-@kernel
-def _mean_offset(X: Matrix) -> Vector:
-    """x̄ less the first row. Working from there keeps digits, and turns a constant column into exact zeros."""
-    n, d = X.shape
-    offset = np.zeros(d)
-    for i in range(n):
-        for j in range(d):
-            offset[j] += X[i, j] - X[0, j]
-    for j in range(d):
-        offset[j] /= n
-    return offset
-
-
-@kernel
-def _subtract(rows: Matrix, first: Vector, offset: Vector, centered: Matrix) -> None:
-    for i in range(len(rows)):
-        for j in range(len(first)):
-            centered[i, j] = rows[i, j] - first[j] - offset[j]
-
-
 def center(X: Matrix) -> tuple[Matrix, Vector]:
     """X − x̄, and x̄."""
-    X = np.require(X, np.float64, ["C", "W"])
-    centered, offset = np.empty(X.shape), _mean_offset(X)
-    _subtract(X, X[0], offset, centered)
-    return centered, X[0] + offset
-
-
-def _centered_products(X: Matrix, y: Vector) -> tuple[Matrix, Vector, Vector]:
-    """XᵀX and Xᵀy for centered X, and x̄. Rows are centered a block at a time, so the table is not copied."""
-    (n, d), offset = X.shape, _mean_offset(X)
-    height = max(BLOCK_CELLS // d, 256)
-    buffer, gram, moments = np.empty((min(height, n), d)), np.zeros((d, d)), np.zeros(d)
-    for start in range(0, n, height):
-        block = buffer[: n - start]
-        _subtract(X[start : start + height], X[0], offset, block)
-        gram += block.T @ block
-        moments += y[start : start + height] @ block
-    return gram, moments, X[0] + offset
+    rows = Groups(np.require(X, np.float64, ["C", "W"]))
+    return rows.deviations(), rows.means[0]
 
 
 def lengths(A: Matrix) -> Vector:
@@ -77,7 +43,7 @@ def invert_triangle(R: Matrix) -> Matrix:
     return lapack.dtrtri(R)[0] if len(R) else R
 
 
-def _cholesky_if_safe(gram: Matrix) -> Matrix | None:
+def cholesky_if_safe(gram: Matrix) -> Matrix | None:
     """The R of X = QR from XᵀX = RᵀR, which is several times faster than QR when it is accurate."""
     R, failed = lapack.dpotrf(gram)
     if failed or gram.diagonal().min() < 1e-280:
@@ -86,21 +52,17 @@ def _cholesky_if_safe(gram: Matrix) -> Matrix | None:
     return R if inverse_condition * WELL_CONDITIONED > 1 else None
 
 
-def compress(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
-    """R and z, of at most d rows, with ‖y − Xw‖² = ‖z − Rw‖² + a constant: X = QR and z = Qᵀy."""
-    if len(X) <= X.shape[1]:
-        return X, y
-    R = _cholesky_if_safe(X.T @ X)
-    return _householder(X, y) if R is None else (R, solve_triangle(R, y @ X, transposed=True))
-
-
-def _householder(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
-    n, d = X.shape
-    # Householder's QR of [X | y] holds R and z side by side.
-    both = np.empty((n, d + 1), order="F")
-    both[:, :d], both[:, d] = X, y
-    triangle = np.triu(lapack.dgeqrt(min(d + 1, 32), both, overwrite_a=True)[0][:d])
-    return triangle[:, :d], triangle[:, d]
+def _householder(rows: Groups, y: Vector) -> Matrix:
+    """[R | z] by Householder's QR of the centered [X | y], a block of rows at a time."""
+    d = rows.means.shape[1]
+    height, triangle = max(BLOCK_CELLS // d, 16 * d), np.empty((0, d + 1))
+    for start in range(0, len(y), height):
+        part, above = slice(start, start + height), len(triangle)
+        # The triangle so far stands in for all the rows before.
+        block = np.empty((above + len(y[part]), d + 1), order="F")
+        block[:above], block[above:, :d], block[above:, d] = triangle, rows.deviations(part), y[part]
+        triangle = np.triu(lapack.dgeqrt(min(d // 4 + 1, 32), block, overwrite_a=True)[0][:d])
+    return triangle
 
 
 @kernel
@@ -135,7 +97,7 @@ class Basis(NamedTuple):
     kept: Indices
     dependent: Indices
     recipe: Matrix
-    # The R and z of `compress`, for the kept columns alone.
+    # The R and z of `summarize`, for the kept columns alone.
     R: Matrix
     z: Vector
 
@@ -186,7 +148,7 @@ class Regression(NamedTuple):
             return None
         # Centered rows add up to zero. A constant fills that one direction of XXᵀ, in which y has no part.
         gram = X @ X.T
-        R = _cholesky_if_safe(gram + gram.trace() / n**2 + penalty * np.eye(n))
+        R = cholesky_if_safe(gram + gram.trace() / n**2 + penalty * np.eye(n))
         if R is None or R.diagonal().min() <= FAINT * math.sqrt(n) * abs(self.x_mean).max():
             return None
         return lapack.dpotrs(R, self.z)[0] @ X
@@ -196,13 +158,16 @@ class Regression(NamedTuple):
 
 
 def summarize(X: Matrix, y: Vector) -> Regression:
-    (n, d), (column, (y_mean,)) = X.shape, center(y.reshape(-1, 1))
-    target = column.ravel()
-    if n > d:
-        gram, moments, x_mean = _centered_products(X, target)
-        if (R := _cholesky_if_safe(gram)) is not None:
-            independent = bool((R.diagonal() > FAINT * math.sqrt(n) * abs(x_mean)).all())
-            return Regression(R, solve_triangle(R, moments, transposed=True), x_mean, y_mean, n, independent)
-    table, x_mean = center(X)
-    R, z = _householder(table, target) if n > d else (table, target)
-    return Regression(R, z, x_mean, y_mean, n)
+    """R and z, of at most d rows, with ‖y − Xw‖² = ‖z − Rw‖² + a constant: X = QR and z = Qᵀy, centered."""
+    (n, d), rows, target = X.shape, Groups(X), y - y[0]
+    offset = target.sum() / n
+    target -= offset
+    x_mean, y_mean = rows.means[0], y[0] + offset
+    if n <= d:
+        return Regression(rows.deviations(), target, x_mean, y_mean, n)
+    products = rows.scatter(beside=target.reshape(n, 1))
+    if (R := cholesky_if_safe(products[:d, :d])) is None:
+        triangle = _householder(rows, target)
+        return Regression(triangle[:, :d], triangle[:, d], x_mean, y_mean, n)
+    independent = bool((R.diagonal() > FAINT * math.sqrt(n) * abs(x_mean)).all())
+    return Regression(R, solve_triangle(R, products[d, :d], transposed=True), x_mean, y_mean, n, independent)

@@ -15,6 +15,7 @@ from engine.linear.factoring import Regression, lengths, summarize
 from engine.linear.least_squares import largest_stable_rate, solve_least_squares, squared_loss
 from engine.linear.model import LinearModel, Path, as_penalties, as_start, regression_table
 from engine.linear.proximal import accelerate, shrink, shrunken_step
+from engine.products import solve_in_place
 
 MAX_FEATURES = 1_000
 TOLERANCE = 1e-11
@@ -58,9 +59,11 @@ def _solve_with_signs(G: Matrix, c: Vector, penalties: Vector, w: Vector) -> Non
     nearly collinear columns the millions of gradient steps they would need.
     """
     while (active := np.flatnonzero(w)).size:
-        block, current = G[np.ix_(active, active)], w[active]
-        downhill = c[active] - block @ current - penalties[active] * np.sign(current)
-        move = np.linalg.solve(block + 1e-14 * len(active) * np.eye(len(active)), downhill)
+        block, current = G[active].take(active, axis=1), w[active]
+        move = c[active] - block @ current - penalties[active] * np.sign(current)
+        block.flat[:: len(active) + 1] += 1e-14 * len(active)
+        if not solve_in_place(block, move, 0.0):
+            return
         overshoot = -move / current
         first = overshoot.argmax()
         w[active] += move / max(overshoot[first], 1)

@@ -14,6 +14,7 @@ from engine.errors import InputError
 from engine.linear.least_squares import fit_least_squares
 from engine.linear.model import LinearModel
 from engine.linear.ridge import fit_ridge
+from engine.monomials import with_products
 
 MAX_DEGREE = 50
 MAX_TERMS = 5_000
@@ -41,17 +42,12 @@ def polynomial_powers(features: int, degree: int) -> Indices:
 def polynomial_features(X: ArrayLike, degree: int) -> Matrix:
     """x₁, x₂, x₁², x₁x₂, x₂², … up to `degree`. The constant is left to the model's intercept."""
     table = as_matrix(X)
-    n, d = table.shape
-    place = {term: index for index, term in enumerate(_monomials(d, degree, n))}
-    columns = np.empty((len(place), n))
-    columns[:d] = table.T
-    try:
-        with np.errstate(over="raise"):
-            for term, index in list(place.items())[d:]:
-                np.multiply(columns[place[term[:-1]]], columns[term[-1]], out=columns[index])
-    except FloatingPointError:
-        raise InputError("linear.overflow") from None
-    return columns.T
+    terms = _monomials(table.shape[1], degree, len(table))
+    # No term is larger than the highest power of the largest value.
+    with np.errstate(over="ignore"):
+        if np.isinf(max(table.max(), -table.min()) ** degree):
+            raise InputError("linear.overflow")
+    return with_products(table, terms[table.shape[1] :])
 
 
 @dataclass(frozen=True, eq=False)

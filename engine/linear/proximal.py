@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Matrix, Vector
 from engine.compiling import kernel
+from engine.products import aligned
 
 
 @kernel
@@ -46,7 +47,7 @@ def is_optimal(w: Vector, gradient: Vector, penalties: Vector, tolerance: float)
     return True
 
 
-@kernel
+@kernel(fastmath={"reassoc"})
 def accelerate(G: Matrix, c: Vector, penalties: Vector, w: Vector, tolerance: float, steps: int) -> bool:
     """Improve w in place, and say whether it is optimal. G has a unit diagonal.
 
@@ -54,7 +55,7 @@ def accelerate(G: Matrix, c: Vector, penalties: Vector, w: Vector, tolerance: fl
     ahead of w. Momentum restarts when it points uphill (O'Donoghue and Candès, 2015).
     """
     d = len(w)
-    v, new, at_w, at_v, at_new = np.empty(d), np.empty(d), np.empty(d), np.empty(d), np.empty(d)
+    v, new, at_w, at_v, at_new = aligned(d), aligned(d), aligned(d), aligned(d), aligned(d)
     _gradient(G, c, w, at_w)
     for j in range(d):
         v[j], at_v[j] = w[j], at_w[j]
@@ -77,7 +78,7 @@ def accelerate(G: Matrix, c: Vector, penalties: Vector, w: Vector, tolerance: fl
         run = 0 if uphill > 0 else run + 1
         momentum = run / (run + 3)
         for j in range(d):
-            v[j] = new[j] + momentum * (new[j] - w[j])
-            at_v[j] = at_new[j] + momentum * (at_new[j] - at_w[j])
-            w[j], at_w[j] = new[j], at_new[j]
+            v[j], w[j] = new[j] + momentum * (new[j] - w[j]), new[j]
+        for j in range(d):
+            at_v[j], at_w[j] = at_new[j] + momentum * (at_new[j] - at_w[j]), at_new[j]
     return is_optimal(w, at_w, penalties, tolerance)

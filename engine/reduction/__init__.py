@@ -55,4 +55,4 @@ def warm_up() -> None:
     fit_pca(X)
     geodesic_distances(X, 2)
     lle_weights(X[0], X[1:])
-    centered_product(np.eye(2), np.ones(2))
+    centered_product(np.eye(2))(np.ones(2))

@@ -1,7 +1,8 @@
 """Coordinates from a matrix of inner products: kernel PCA, and the last step of Isomap."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from math import isqrt
 
 import numpy as np
@@ -68,13 +69,26 @@ def _triangle_product(K: Matrix, v: Vector, start: int, stop: int) -> Vector:
     return product
 
 
-def centered_product(K: Matrix, v: Vector) -> Vector:
-    """HKHv, where H subtracts a vector's mean. Memory is the bottleneck, so only half of K is read."""
-    n, v = len(v), v - v.sum() / len(v)
+@kernel(fastmath={"reassoc"})
+def _less_mean(v: Vector) -> Vector:
+    total, centered = 0.0, np.empty(len(v))
+    for i in range(len(v)):
+        total += v[i]
+    for i in range(len(v)):
+        centered[i] = v[i] - total / len(v)
+    return centered
+
+
+def centered_product(K: Matrix) -> Callable[[Vector], Vector]:
+    """v ↦ HKHv, where H subtracts a vector's mean. Memory is the bottleneck, so only half of K is read."""
     # The first r rows of the triangle hold about r²/2 entries, so threads share out the squares.
-    parts = [(isqrt(low), isqrt(high)) for low, high in shards(n * n, 500_000)]
-    product = reduce(np.add, spread(lambda rows: _triangle_product(K, v, *rows), parts))
-    return product - product.sum() / n
+    parts = [(isqrt(low), isqrt(high)) for low, high in shards(K.size, 500_000)]
+
+    def shared(v: Vector) -> Vector:
+        return reduce(np.add, spread(lambda rows: _triangle_product(K, v, *rows), parts))
+
+    times_K = shared if len(parts) > 1 else lambda v: _triangle_product(K, v, 0, len(K))
+    return lambda v: _less_mean(times_K(_less_mean(v)))
 
 
 def _leading_eigenpairs(K: Matrix, count: int) -> tuple[Vector, Matrix]:
@@ -84,7 +98,7 @@ def _leading_eigenpairs(K: Matrix, count: int) -> tuple[Vector, Matrix]:
         values, vectors = eigh(center_kernel(K), driver="evd", check_finite=False)
         return values[-count:], vectors[:, -count:]
 
-    centered = LinearOperator((n, n), partial(centered_product, K), dtype=float)
+    centered = LinearOperator((n, n), centered_product(K), dtype=float)
     # At any tolerance above 0, Lanczos stops before it meets the second copy of a repeated eigenvalue.
     return eigsh(centered, count, which="LA", tol=0, rng=0)
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from engine.arrays import Labels, Matrix, Vector
 from engine.checks import as_matrix, as_vector, encode_labels, real_number, same_length
 from engine.errors import InputError
+from engine.groups import Groups
 from engine.reduction.pca import project
-from engine.reduction.scatter import Groups, spread_along, unit_directions, whitener
+from engine.reduction.scatter import spread_along, unit_directions, whitener
 
 
 def _classes(X: ArrayLike, y: ArrayLike) -> tuple[Labels, Groups]:

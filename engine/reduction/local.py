@@ -13,32 +13,15 @@ from engine.clustering.graphs import knn_graph, nearest_others, row_sums
 from engine.clustering.laplacians import find_spectrum
 from engine.compiling import kernel
 from engine.errors import InputError
+from engine.groups import Groups
+from engine.products import solve_in_place
 from engine.reduction.gram import Embedding, dimensions
 from engine.reduction.isomap import require_connected
 from engine.reduction.pca import project
-from engine.reduction.scatter import SINGULAR, Groups, unit_directions, whitener
+from engine.reduction.scatter import SINGULAR, unit_directions, whitener
 
 # With more neighbors than features G is singular, so this share of its trace joins its diagonal.
 LLE_RIDGE = 1e-3
-
-
-@kernel
-def _solve_in_place(G: Matrix, w: Vector) -> bool:
-    """w ← G⁻¹w by elimination, reading G's upper triangle. False if G, of trace about 1, is singular."""
-    k = len(w)
-    for a in range(k):
-        if G[a, a] <= SINGULAR:
-            return False
-        for b in range(a + 1, k):
-            factor = G[a, b] / G[a, a]
-            w[b] -= factor * w[a]
-            for c in range(b, k):
-                G[b, c] -= factor * G[a, c]
-    for a in range(k - 1, -1, -1):
-        for b in range(a + 1, k):
-            w[a] -= G[a, b] * w[b]
-        w[a] /= G[a, a]
-    return True
 
 
 @kernel
@@ -60,7 +43,7 @@ def rebuild_weights(points: Matrix, X: Matrix, neighbors: Indices, ridge: float,
                 G[a, b] /= trace if trace > 0 else 1.0
             G[a, a] += ridge
             w[a] = 1.0
-        if not _solve_in_place(G, w):
+        if not solve_in_place(G, w, SINGULAR):
             return False
         total = w.sum()
         for a in range(k):

@@ -9,7 +9,8 @@ from scipy.linalg import lapack
 from engine.arrays import Matrix, Vector
 from engine.checks import as_matrix, as_vector, real_number, whole_number
 from engine.errors import InputError
-from engine.reduction.scatter import Groups, unit_directions
+from engine.groups import Groups
+from engine.reduction.scatter import unit_directions
 
 # An eigen-solver's error is about 1e-16 of the largest eigenvalue, so above this share 8 digits are left.
 TRUSTED_SHARE = 1e-8

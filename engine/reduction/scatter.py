@@ -1,75 +1,15 @@
-"""Means and scatter matrices, accurate far from the origin, and the eigenproblems built on them."""
+"""Directions, the scatter along them, and the whitening that eigenproblems are built on."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Indices, Matrix, Vector
-from engine.compiling import kernel
+from engine.arrays import Matrix, Vector
 from engine.errors import InputError
 
-# Rows are centered in blocks that fit in the processor's cache.
-BLOCK_CELLS = 30_000
 # An entry this small beside its vector's largest counts as zero when the sign is chosen.
 NEGLIGIBLE = 1e-10
 # A correlation matrix with an eigenvalue below this is singular, as far as float64 can tell.
 SINGULAR = 1e-12
-
-
-@kernel
-def _sum_offsets(X: Matrix, codes: Indices, anchors: Matrix, sums: Matrix, sizes: Vector) -> None:
-    for i in range(len(X)):
-        k = codes[i]
-        x, anchor, total = X[i], anchors[k], sums[k]
-        if sizes[k] == 0:
-            for j in range(len(x)):
-                anchor[j] = x[j]
-        sizes[k] += 1
-        for j in range(len(x)):
-            total[j] += x[j] - anchor[j]
-
-
-@kernel
-def _subtract_means(X: Matrix, codes: Indices, anchors: Matrix, offsets: Matrix, out: Matrix) -> None:
-    for i in range(len(X)):
-        x, anchor, offset, row = X[i], anchors[codes[i]], offsets[codes[i]], out[i]
-        for j in range(len(x)):
-            row[j] = x[j] - anchor[j] - offset[j]
-
-
-class Groups:
-    """The checked rows of X in groups numbered from 0, or all in one.
-
-    Each mean is held as its group's first row plus an offset. That keeps the digits of data far from
-    the origin, and centers a constant column to exact zeros.
-    """
-
-    def __init__(self, X: Matrix, codes: Indices | None = None, count: int = 1) -> None:
-        self._X, self._codes = X, np.zeros(len(X), np.int64) if codes is None else codes
-        self._anchors, sums = np.zeros((2, count, X.shape[1]))
-        self.sizes = np.zeros(count)
-        _sum_offsets(X, self._codes, self._anchors, sums, self.sizes)
-        self._offsets = sums / self.sizes[:, None]
-        self.means = self._anchors + self._offsets
-
-    def centered_means(self) -> Matrix:
-        """μₖ − μ for each group, where μ is the mean of all rows."""
-        means = self._anchors - self._anchors[0] + self._offsets
-        return means - self.sizes @ means / len(self._X)
-
-    def deviations(self, rows: slice = slice(None)) -> Matrix:
-        """x − μₖ for each row x, where k is its group."""
-        centered = np.empty(self._X[rows].shape)
-        _subtract_means(self._X[rows], self._codes[rows], self._anchors, self._offsets, centered)
-        return centered
-
-    def scatter(self) -> Matrix:
-        """Σ (x − μₖ)(x − μₖ)ᵀ over all rows, shape (d, d)."""
-        n, d = self._X.shape
-        height, total = max(BLOCK_CELLS // d, 8 * d), np.zeros((d, d))
-        for start in range(0, n, height):
-            block = self.deviations(slice(start, start + height))
-            total += block.T @ block
-        return total
 
 
 def unit_directions(vectors: ArrayLike) -> Matrix:

@@ -76,3 +76,13 @@ def test_a_leaf_holds_exactly_the_rows_within_its_bounds():
 def test_bad_input_is_refused(call):
     with pytest.raises(InputError):
         call()
+
+
+@pytest.mark.parametrize(
+    "W", [X * [1e-9, 1, 1e9, 1, 1], X + 1e6, np.outer(np.arange(30.0), [1, 2, 0, 3]), X.T, X * 1e-170]
+)
+def test_factors_of_awkward_tables_match_the_truncated_svd(W):
+    (U, V), (left, strengths, right) = factorize(W, 4), np.linalg.svd(W, full_matrices=False)
+    error = 1e-11 * strengths[0]
+    assert np.allclose(U @ V.T, left[:, :4] * strengths[:4] @ right[:4], rtol=0, atol=error)
+    assert np.allclose(U.T @ U, V.T @ V, rtol=0, atol=error)

@@ -54,3 +54,18 @@ def test_shrinking_reaches_the_same_machine(name, monkeypatch):
     peer = SVC(C=2, kernel=name.replace("polynomial", "poly"), gamma=0.1, coef0=1, tol=1e-6).fit(X, y)
     assert rounds and fit.converged
     assert fit.decision(X) == pytest.approx(peer.decision_function(X), abs=1e-3)
+
+
+def test_nearly_collinear_columns_in_several_blocks():
+    rng = np.random.default_rng(2)
+    X = rng.normal(size=(BLOCK_CELLS, 3)) + 1e5 * rng.normal(size=(BLOCK_CELLS, 1))
+    y = X @ [1, -2, 3] + rng.normal(size=len(X))
+    assert linear.fit_least_squares(X, y).weights == pytest.approx(shortest_fit(X, y), rel=1e-8)
+
+
+def test_logistic_regression_on_many_rows_has_no_gradient_left():
+    rng = np.random.default_rng(3)
+    X = rng.normal(size=(40_001, 12)) * np.geomspace(0.1, 10, 12) + 50
+    y = X[:, 3] - X[:, 8] + rng.logistic(size=len(X)) > 0
+    fit = linear.fit_logistic(X, y, 2.0)
+    assert fit.converged and abs(linear.logistic_gradient(X, y, fit.weights, fit.intercept, 2.0)).max() < 1e-9
