@@ -40,7 +40,7 @@ from engine.clustering.graphs import (
     nearest_others,
     to_dense,
 )
-from engine.clustering.inverses import factored_inverse, product
+from engine.clustering.inverses import factored_inverse, polynomial_inverse, product
 from engine.clustering.kernel_kmeans import KernelKMeans, fit_kernel_kmeans, kernel_distances, kernel_lloyd
 from engine.clustering.kmeans import KMeans, fit_kmeans, kmeans_loss, lloyd, squared_distances
 from engine.clustering.lanes import LANES
@@ -139,5 +139,9 @@ def warm_up() -> None:
     silhouette(X, fit_isodata(X, X[:1], IsodataRules(1.0, 0.0)).labels)
     fit_kmeans(X, X[:2]).predict(X)
     fit_spectral(X, 2, sigma=1.0)
-    L = laplacian(knn_graph(X, 2), "symmetric")
-    product(L)(factored_inverse(L)(np.ones((len(X), LANES))))
+    W = knn_graph(X, 2)
+    for graph in (W, to_dense(W)):
+        relaxed_split(graph, "ratio_cut")
+    exact_split(W, "ratio_cut")
+    L = laplacian(W, "symmetric")
+    product(L)(factored_inverse(L)(polynomial_inverse(L, 0.0)(np.ones((len(X), LANES)))))

@@ -5,11 +5,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import encode_labels, one_of, same_length
+from engine.clustering.edges import leaving, leaving_rows
 from engine.clustering.graphs import Graph, as_graph, row_sums, to_dense
+from engine.clustering.lanes import compressed
 from engine.clustering.laplacians import find_spectrum
+from engine.compiling import kernel
 from engine.errors import InputError
 
 OBJECTIVES = ("cut", "ratio_cut", "normalized_cut")
@@ -37,23 +41,34 @@ class Relaxation:
     split: Split
 
 
-def _boundaries(W: Graph, members: Matrix) -> Vector:
-    """cut(A, Ā) = Σ wᵢⱼ over i in A and j outside it, for each 0/1 column A of `members`."""
-    return (members * (W @ (1 - members))).sum(axis=0)
+def _totals(codes: Indices, values: Vector) -> Vector:
+    """The sum of the nodes' values in each cluster."""
+    return np.asarray(np.bincount(codes, values), np.float64)
 
 
-def _terms(W: Graph, members: Matrix, objective: str) -> Vector:
-    """cut(A, Ā) over 2, |A| or vol(A). A set with no edges at all costs nothing."""
-    if objective == "cut":
-        return _boundaries(W, members) / 2
-    measure = members.sum(axis=0) if objective == "ratio_cut" else row_sums(W) @ members
-    return _boundaries(W, members) / np.where(measure > 0, measure, 1)
+def _boundaries(W: Graph, codes: Indices) -> Vector:
+    """cut(A, Ā) = Σ wᵢⱼ over i in A and j outside it, for each cluster A."""
+    return _totals(codes, leaving_rows(compressed(W), codes) if sparse.issparse(W) else leaving(W, codes))
 
 
-def _partition(W: Any, labels: ArrayLike) -> tuple[Graph, Matrix]:
-    W, (classes, codes) = as_graph(W), encode_labels(labels, "labels")
+def _per(boundary: Vector, measure: Vector) -> Vector:
+    """A set with no edges at all has no volume, and costs nothing."""
+    return boundary / np.where(measure > 0, measure, 1)
+
+
+def _node_weights(W: Graph, objective: str) -> Vector:
+    """What each node adds to the measure of its side: 1 to |A|, or its degree to vol(A)."""
+    return np.ones(W.shape[0]) if objective == "ratio_cut" else row_sums(W)
+
+
+def _balanced_cut(W: Graph, codes: Indices, objective: str) -> float:
+    return float(_per(_boundaries(W, codes), _totals(codes, _node_weights(W, objective))).sum())
+
+
+def _partition(W: Any, labels: ArrayLike) -> tuple[Graph, Indices]:
+    W, (_, codes) = as_graph(W), encode_labels(labels, "labels")
     same_length(W=range(W.shape[0]), labels=codes)
-    return W, (codes[:, None] == np.arange(len(classes))).astype(np.float64)
+    return W, codes
 
 
 def boundaries(W: Any, labels: ArrayLike) -> Vector:
@@ -63,23 +78,23 @@ def boundaries(W: Any, labels: ArrayLike) -> Vector:
 
 def volumes(W: Any, labels: ArrayLike) -> Vector:
     """vol(A) = Σ dᵢ over i in A, for each cluster in the sorted order of the labels."""
-    W, members = _partition(W, labels)
-    return row_sums(W) @ members
+    W, codes = _partition(W, labels)
+    return _totals(codes, row_sums(W))
 
 
 def cut(W: Any, labels: ArrayLike) -> float:
     """The total weight of the edges between clusters, each counted once."""
-    return float(_terms(*_partition(W, labels), "cut").sum())
+    return float(boundaries(W, labels).sum() / 2)
 
 
 def ratio_cut(W: Any, labels: ArrayLike) -> float:
     """RatioCut = Σ_A cut(A, Ā) / |A|, with no factor ½."""
-    return float(_terms(*_partition(W, labels), "ratio_cut").sum())
+    return _balanced_cut(*_partition(W, labels), "ratio_cut")
 
 
 def normalized_cut(W: Any, labels: ArrayLike) -> float:
     """Ncut = Σ_A cut(A, Ā) / vol(A), with no factor ½."""
-    return float(_terms(*_partition(W, labels), "normalized_cut").sum())
+    return _balanced_cut(*_partition(W, labels), "normalized_cut")
 
 
 def partition_vector(labels: ArrayLike) -> Vector:
@@ -101,11 +116,26 @@ def _splittable(W: Any) -> Graph:
     return W
 
 
-def _best_of(W: Graph, sides: Matrix, objective: str) -> Split:
-    """The best among the splits in the 0/1 columns of `sides`, the first on a tie."""
-    values = _terms(W, sides, objective) + _terms(W, 1 - sides, objective)
-    best = (values <= values.min() * (1 + 1e-12)).argmax()
-    return Split((sides[:, best] != sides[0, best]).astype(np.int64), float(values[best]))
+@kernel
+def _subset_sums(values: Vector) -> Vector:
+    """Entry s sums the values that the bits of s name. Read backwards, the entries sum all the others."""
+    sums = np.zeros(1 << len(values))
+    for bit, value in enumerate(values):
+        for s in range(1 << bit):
+            sums[(1 << bit) + s] = sums[s] + value
+    return sums
+
+
+@kernel
+def _subset_cuts(W: Matrix) -> Vector:
+    """Entry s is the cut of the nodes that the bits of s name. Each node in turn joins either side."""
+    cuts = np.zeros(1 << len(W))
+    for node in range(len(W)):
+        toward = _subset_sums(W[node, :node])
+        for s in range(len(toward)):
+            cuts[len(toward) + s] = cuts[s] + toward[len(toward) - 1 - s]
+            cuts[s] += toward[s]
+    return cuts
 
 
 def exact_split(W: Any, objective: str) -> Split:
@@ -115,8 +145,13 @@ def exact_split(W: Any, objective: str) -> Split:
     if n > MAX_EXACT_NODES:
         raise InputError("clustering.too_many_splits", n=n, limit=MAX_EXACT_NODES)
     # The bits of each even number name the nodes on side 1.
-    sides = np.arange(2, 2**n, 2) >> np.arange(n)[:, None] & 1
-    return _best_of(to_dense(W), sides.astype(np.float64), one_of(objective, "objective", OBJECTIVES))
+    splits = slice(2, None, 2)
+    values = _subset_cuts(to_dense(W))[splits]
+    if one_of(objective, "objective", OBJECTIVES) != "cut":
+        measures = _subset_sums(_node_weights(W, objective))
+        values = _per(values, measures[splits]) + _per(values, measures[::-1][splits])
+    best = (values <= values.min() * (1 + 1e-12)).argmax()
+    return Split(2 * (best + 1) >> np.arange(n) & 1, float(values[best]))
 
 
 def relaxed_split(W: Any, objective: str) -> Relaxation:
@@ -136,4 +171,5 @@ def relaxed_split(W: Any, objective: str) -> Relaxation:
         f = np.where(side, -weights[~side].sum(), weights[side].sum())
         f = f / np.abs(f).max()
         f = f * np.sign(f[0]) / np.sqrt(weights @ f**2)
-    return Relaxation(float(spectrum.values[1]), f, _best_of(W, side[:, None].astype(np.float64), objective))
+    labels = (side != side[0]).astype(np.int64)
+    return Relaxation(float(spectrum.values[1]), f, Split(labels, _balanced_cut(W, labels, objective)))

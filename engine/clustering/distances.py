@@ -17,14 +17,6 @@ def by_column(X: Matrix) -> Matrix:
     return columns
 
 
-@kernel
-def aligned(size: int) -> Vector:
-    """An empty vector that starts on a 64-byte cache line, so that no vector load straddles two."""
-    memory = np.empty(size + 8)
-    start = -np.int64(memory.ctypes.data) % 64 // 8
-    return memory[start : start + size]
-
-
 @kernel(inline="always")
 def distances_to(z: Vector, columns: Matrix, start: int, out: Vector) -> None:
     """‖x − z‖² for the len(out) points of `columns` (d, n) from `start` on."""

@@ -7,7 +7,7 @@ wider than the number asked for, is improved together.
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial, reduce
 from itertools import repeat
 from typing import Any
 
@@ -60,7 +60,7 @@ def smallest_eigenpairs(A: Any, count: int, known: Matrix) -> Eigenpairs:
     return np.maximum(values, 0), vectors
 
 
-def _steering(A: Any) -> Iterator[Callable[[Vector], Operator]]:
+def _steering(A: Any, known: Matrix) -> Iterator[Callable[[Vector], Operator]]:
     """For each step of the search, what stands in for A⁻¹, given the eigenvalues found so far.
 
     A is factored only if cheaper steps fail. Points along a curve or a surface give a narrow band, which
@@ -85,7 +85,16 @@ def _steering(A: Any) -> Iterator[Callable[[Vector], Operator]]:
         yield from repeat(lambda values: polynomial_inverse(A, min(values[0], 1.0)), steps)
         if not affordable:
             return
+    else:
+        yield lambda _: partial(_head_start, factored(), known)
     yield from repeat(lambda _: factored(), MAX_STEPS)
+
+
+def _head_start(inverse: Operator, known: Matrix, block: Matrix) -> Matrix:
+    """Plain inverse iteration. Early on it gains nearly as much as full steps do, at half their cost."""
+    for _ in range(4):
+        block = _orthonormal(inverse(block), known.T)
+    return inverse(block)
 
 
 def _bandwidth(A: Any) -> int:
@@ -110,7 +119,7 @@ def _davidson(A: Any, count: int, known: Matrix) -> Eigenpairs | None:
     # A fixed start makes the result repeatable, and any start leads to the same eigenvalues.
     block = np.random.default_rng(0).random((n, width)) - 0.5
     _subtract(known.T, _inner(known.T, block), block)
-    for inverse in _steering(A):
+    for inverse in _steering(A, known):
         added, size = slice(size, size + width), size + width
         block = _orthonormal(inverse(values[:width])(block), rows[: first + added.start])
         Q[added] = block.T
@@ -128,7 +137,9 @@ def _davidson(A: Any, count: int, known: Matrix) -> Eigenpairs | None:
             return np.maximum(values[:count], 0), _mix(Q[:size], best, block)[:, :count]
         if size == len(Q):
             # The basis is full. Keeping the best vectors of this step and the last keeps the momentum.
-            kept = np.linalg.qr(np.hstack([best, np.pad(previous, ((0, width), (0, 0)))]))[0]
+            both = np.zeros((size, 2 * width))
+            both[:, :width], both[: len(previous), width:] = best, previous
+            kept = np.linalg.qr(both)[0]
             size, best = 2 * width, kept.T @ best
             H[:size, :size] = kept.T @ (rotation * values) @ rotation.T @ kept
             for vectors in (Q,) if QA is None else (Q, QA):
@@ -136,6 +147,7 @@ def _davidson(A: Any, count: int, known: Matrix) -> Eigenpairs | None:
     return None
 
 
+@lru_cache(16)
 def _stretches(n: int) -> list[slice]:
     """Pieces of a long axis that fit in cache, and that BLAS multiplies on the calling thread.
 
@@ -146,7 +158,7 @@ def _stretches(n: int) -> list[slice]:
 
 def _inner(rows: Matrix, block: Matrix) -> Matrix:
     """rows @ block, for shapes (m, n) and (n, b)."""
-    return np.add.reduce([rows[:, part] @ block[part] for part in _stretches(len(block))])
+    return reduce(np.add, [rows[:, part] @ block[part] for part in _stretches(len(block))])
 
 
 def _mix(rows: Matrix, weights: Matrix, out: Matrix) -> Matrix:

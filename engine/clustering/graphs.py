@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import LARGEST_VALUE, as_matrix, as_vector, real_number, whole_number
 from engine.clustering.distances import by_column, distance_table
-from engine.compiling import kernel
+from engine.clustering.edges import as_csr, asymmetry, flood, flood_rows, is_tidy, join_neighbors
+from engine.clustering.lanes import compressed
 from engine.errors import InputError
 from engine.neighbors import nearest
 from engine.pool import shards, spread
@@ -23,11 +23,11 @@ MAX_DENSE_NODES = 10_000
 MAX_EDGES = 25_000_000
 
 
-def gaussian_affinity(squared_distance: Any, sigma: float) -> Any:
+def gaussian_affinity(squared_distance: Any, sigma: float, out: Matrix | None = None) -> Any:
     """w = exp(−‖x − z‖² / (2σ²)), for one squared distance or an array of them."""
     sigma = real_number(sigma, "sigma", 1 / LARGEST_VALUE, LARGEST_VALUE)
     with np.errstate(over="ignore"):
-        return np.exp(np.multiply(squared_distance, -0.5 / sigma**2))
+        return np.exp(np.multiply(squared_distance, -0.5 / sigma**2, out=out), out=out)
 
 
 def gaussian_kernel(X: ArrayLike, sigma: float) -> Matrix:
@@ -36,14 +36,14 @@ def gaussian_kernel(X: ArrayLike, sigma: float) -> Matrix:
     n, columns = len(X), by_column(X)
     if n > MAX_DENSE_NODES:
         raise InputError("clustering.too_dense", n=n, limit=MAX_DENSE_NODES)
-    K = np.empty((n, n))
+    K, height = np.empty((n, n)), max(50_000 // n, 16)
 
     def fill(part: tuple[int, int]) -> None:
         # A few rows at a time, so that the distances are still in cache for the exponential.
-        for start in range(*part, 16):
-            rows = slice(start, min(start + 16, part[1]))
+        for start in range(*part, height):
+            rows = slice(start, min(start + height, part[1]))
             distance_table(X[rows], columns, K[rows])
-            K[rows] = gaussian_affinity(K[rows], sigma)
+            gaussian_affinity(K[rows], sigma, out=K[rows])
 
     spread(fill, shards(n, 300))
     return K
@@ -75,11 +75,8 @@ def knn_graph(X: ArrayLike, n_neighbors: int, sigma: float | None = None, mutual
     An edge weighs 1, or its Gaussian affinity when `sigma` is given.
     """
     distances, rows = nearest_others(X, n_neighbors)
-    n = len(rows)
-    weights = np.ones(rows.size) if sigma is None else gaussian_affinity(distances.ravel() ** 2, sigma)
-    starts = np.arange(0, rows.size + 1, n_neighbors, dtype=np.int32)
-    A = sparse.csr_array((weights, rows.ravel().astype(np.int32), starts), shape=(n, n))
-    return A.minimum(A.T) if mutual else A.maximum(A.T)
+    weights = np.ones(rows.shape) if sigma is None else gaussian_affinity(distances**2, sigma)
+    return as_csr(join_neighbors(rows, weights, bool(mutual)))
 
 
 def epsilon_graph(X: ArrayLike, epsilon: float) -> Graph:
@@ -96,58 +93,39 @@ def epsilon_graph(X: ArrayLike, epsilon: float) -> Graph:
 
 
 def as_graph(W: Any) -> Graph:
-    """Validated weights, sparse if they came so. Asymmetry within rounding error is averaged away."""
+    """Validated weights, sparse if they came so. Asymmetry within rounding error is averaged away.
+
+    They may be the caller's own: never write to them.
+    """
+    if not sparse.issparse(W):
+        W = as_matrix(W, "W")
+    elif not (isinstance(W, sparse.csr_array) and W.dtype == np.float64):
+        W = sparse.csr_array(W, dtype=np.float64)
+    if W.ndim != 2 or W.shape[0] != W.shape[1] or W.shape[0] == 0:
+        raise InputError("clustering.not_square", name="W", shape=W.shape)
     if sparse.issparse(W):
-        W = sparse.csr_array(W, dtype=np.float64, copy=True)
+        if is_tidy(compressed(W)):
+            return W
+        W = W.copy()
         W.sum_duplicates()
         W.eliminate_zeros()
         if W.nnz:
             as_vector(W.data, "W")
-    else:
-        W = as_matrix(W, "W")
-    if W.ndim != 2 or W.shape[0] != W.shape[1] or W.shape[0] == 0:
-        raise InputError("clustering.not_square", name="W", shape=W.shape)
     if W.min() < 0:
         raise InputError("clustering.negative_weight")
-    asymmetry = (W - W.T).max()
-    if asymmetry > 1e-10 * W.max():
+    gap = (W - W.T).max() if sparse.issparse(W) else asymmetry(W)
+    if gap and gap > 1e-10 * W.max():
         raise InputError("clustering.not_symmetric", name="W")
-    return (W + W.T) / 2 if asymmetry else W
+    return (W + W.T) / 2 if gap else W
 
 
 def to_dense(W: Graph) -> Matrix:
     return W.toarray() if sparse.issparse(W) else W
 
 
-@kernel
-def flood(W: Matrix) -> Indices:
-    """The component of each node of a dense graph, by breadth-first search."""
-    n = len(W)
-    component, queue = np.empty(n, np.int64), np.empty(n, np.int64)
-    component[:] = -1
-    reached, visited, count = 0, 0, 0
-    for root in range(n):
-        if component[root] >= 0:
-            continue
-        component[root], queue[reached] = count, root
-        reached += 1
-        while visited < reached < n:
-            i = queue[visited]
-            visited += 1
-            for j in range(n):
-                if component[j] < 0 and W[i, j] > 0:
-                    component[j], queue[reached] = count, j
-                    reached += 1
-        count += 1
-    return component
-
-
 def find_components(W: Graph) -> Indices:
     """`components` for a graph that is already validated."""
-    if not sparse.issparse(W):
-        return flood(W)
-    # In a symmetric graph the strong components are the components, and need no transpose.
-    return numbered_by_first_row(connected_components(W, connection="strong")[1])
+    return flood_rows(compressed(W)) if sparse.issparse(W) else flood(W)
 
 
 def components(W: Any) -> Indices:
@@ -163,7 +141,7 @@ def numbered_by_first_row(labels: Indices) -> Indices:
 
 
 def row_sums(W: Graph) -> Vector:
-    return np.asarray(W.sum(axis=1))
+    return W @ np.ones(W.shape[0]) if sparse.issparse(W) else np.einsum("ij->i", W)
 
 
 def degrees(W: Any) -> Vector:

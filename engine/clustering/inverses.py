@@ -1,17 +1,18 @@
 """Exact and rough ways to apply A⁻¹ to a block (n, m), for a symmetric A with eigenvalues in [0, 2]."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
-from scipy.linalg.blas import dgemm
-from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import splu
 
 from engine.arrays import Matrix
-from engine.clustering.lanes import LANES, compressed, empty_lanes, recur, substitute, take_diagonal
+from engine.clustering.cholesky import factor, solve
+from engine.clustering.distances import by_column
+from engine.clustering.lanes import LANES, compressed, empty_lanes, multiply, recur
+from engine.products import inner_products
 
 # It may overwrite the block that it is given.
 Operator = Callable[[Matrix], Matrix]
@@ -38,32 +39,25 @@ def _by_lanes(operator: Operator) -> Operator:
     return apply
 
 
-def _zero_lanes(n: int) -> Matrix:
-    lanes = empty_lanes(n)
-    lanes[:] = 0
-    return lanes
-
-
 def product(A: Any) -> Operator:
     """V ↦ AV."""
     if not sparse.issparse(A):
-        # SciPy's BLAS, like the factorization: NumPy's has its own threads, which would compete.
-        return lambda V: dgemm(1.0, V.T, A.T).T
+        return lambda V: inner_products(A, by_column(V))
     rows = compressed(A)
 
-    def multiply(V: Matrix) -> Matrix:
-        result = _zero_lanes(len(V))
-        recur(result, 0.0, 1.0, rows, V, 0.0, V, 0.0)
+    def times(V: Matrix) -> Matrix:
+        result = empty_lanes(len(V))
+        multiply(rows, V, result)
         return result
 
-    return _by_lanes(multiply)
+    return _by_lanes(times)
 
 
 def _dense_inverse(shifted: Any, shift: float) -> Operator:
     """The inverse of `shifted` + shift·I, factored in place and in its own precision."""
     shifted.flat[:: len(shifted) + 1] += shift
-    factor = cho_factor(shifted.T, lower=True, overwrite_a=True, check_finite=False)
-    return lambda V: np.asarray(cho_solve(factor, np.asarray(V, shifted.dtype), check_finite=False), float)
+    halves = cho_factor(shifted.T, lower=True, overwrite_a=True, check_finite=False)
+    return lambda V: np.asarray(cho_solve(halves, np.asarray(V, shifted.dtype), check_finite=False), float)
 
 
 def rough_inverse(A: Matrix) -> Operator:
@@ -73,31 +67,10 @@ def rough_inverse(A: Matrix) -> Operator:
 
 def factored_inverse(A: Any) -> Operator:
     """The inverse of A, shifted a little, by a dense or a sparse Cholesky factorization."""
-    n = A.shape[0]
     if not sparse.issparse(A):
         # The offset is far below rounding error, but keeps products out of the slow subnormal range.
         return _dense_inverse(A - 1e-30, SHIFT)
-    # Neighbors close together in memory make the factorization quicker.
-    nearby = reverse_cuthill_mckee(A, symmetric_mode=True)
-    # Without pivoting, rows and columns share one order, chosen to keep the factors sparse.
-    lu = splu(
-        (A + SHIFT * sparse.eye_array(n, format="csr"))[nearby][:, nearby].tocsc(),
-        permc_spec="MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        panel_size=1,
-        relax=1,
-        options={"SymmetricMode": True, "Equil": False},
-    )
-    U, L, place = compressed(lu.U), compressed(lu.L), lu.perm_c[nearby.argsort()]
-    pivots, _ = take_diagonal(U), take_diagonal(L)
-    order = place.argsort()
-
-    def solve(V: Matrix) -> Matrix:
-        Y = V.take(order, axis=0, out=empty_lanes(n), mode="clip")
-        substitute(U, L, pivots, Y)
-        return Y.take(place, axis=0, out=V, mode="clip")
-
-    return _by_lanes(solve)
+    return _by_lanes(partial(solve, factor(compressed(A), SHIFT)))
 
 
 def polynomial_inverse(A: Any, shift: float) -> Operator:
@@ -108,9 +81,9 @@ def polynomial_inverse(A: Any, shift: float) -> Operator:
     rows, low = compressed(A), shift + 4 / POLYNOMIAL_DEGREE**2
     middle, radius = 1 + low / 2 - shift, 1 - low / 2
 
-    def solve(B: Matrix) -> Matrix:
-        previous, Y = _zero_lanes(len(B)), np.divide(B, middle, out=empty_lanes(len(B)))
-        omega = 2.0
+    def iterate(B: Matrix) -> Matrix:
+        previous, Y = empty_lanes(len(B)), np.divide(B, middle, out=empty_lanes(len(B)))
+        previous[:], omega = 0, 2.0
         for _ in range(POLYNOMIAL_DEGREE):
             omega = 1 / (1 - omega * (radius / middle) ** 2 / 4)
             step = omega / middle
@@ -118,4 +91,4 @@ def polynomial_inverse(A: Any, shift: float) -> Operator:
             previous, Y = Y, previous
         return Y
 
-    return _by_lanes(solve)
+    return _by_lanes(iterate)

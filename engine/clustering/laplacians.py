@@ -10,8 +10,10 @@ from scipy import sparse
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_vector, one_of, same_length, whole_number
+from engine.clustering.edges import as_csr
 from engine.clustering.eigen import smallest_eigenpairs
 from engine.clustering.graphs import Graph, as_graph, find_components, row_sums
+from engine.clustering.lanes import Compressed, compressed
 from engine.compiling import kernel
 
 KINDS = ("plain", "symmetric", "random_walk")
@@ -59,10 +61,7 @@ def _laplacian(W: Graph, d: Vector, kind: str) -> Graph:
     ]
     diagonal = d if kind == "plain" else d / divisor
     if sparse.issparse(W):
-        scaled = divided(W.data, left.repeat(np.diff(W.indptr)), right.take(W.indices))
-        return sparse.diags_array(diagonal, format="csr") - sparse.csr_array(
-            (scaled, W.indices, W.indptr), W.shape
-        )
+        return as_csr(subtract_scaled_rows(diagonal, compressed(W), left, right))
     L = np.empty(W.shape)
     subtract_scaled(diagonal, W, left, right, L)
     return L
@@ -83,11 +82,34 @@ def subtract_scaled(diagonal: Vector, W: Matrix, left: Vector, right: Vector, L:
         L[i, i] += diagonal[i]
 
 
+@kernel
+def subtract_scaled_rows(diagonal: Vector, W: Compressed, left: Vector, right: Vector) -> Compressed:
+    """`subtract_scaled` for a sparse W with sorted rows."""
+    n, size = len(diagonal), len(W.values) + len(diagonal)
+    L, end = Compressed(np.zeros(n + 1, np.uint32), np.empty(size, np.uint32), np.empty(size)), 0
+    for i in range(n):
+        own, before = diagonal[i], end
+        for entry in range(W.starts[i], W.starts[i + 1]):
+            j, value = W.places[entry], divided(W.values[entry], left[i], right[W.places[entry]])
+            if j == i:
+                own -= value
+            else:
+                # The entries after the diagonal leave one place free for it.
+                place = np.uint64(end + (j > i))
+                L.places[place], L.values[place] = j, -value
+                end, before = end + 1, before + (j < i)
+        L.places[before], L.values[before] = i, own
+        L.starts[i + 1] = end = end + 1
+    return L
+
+
 def quadratic_form(W: Any, f: ArrayLike) -> float:
     """fᵀLf = ½ Σᵢⱼ wᵢⱼ (fᵢ − fⱼ)², which counts each edge once."""
-    edges, f = sparse.coo_array(as_graph(W)), as_vector(f, "f")
-    same_length(W=range(edges.shape[0]), f=f)
-    return float(np.sum(edges.data * (f[edges.row] - f[edges.col]) ** 2) / 2)
+    W, f = as_graph(W), as_vector(f, "f")
+    same_length(W=range(W.shape[0]), f=f)
+    if sparse.issparse(W):
+        return float(np.einsum("i,i", W.data, (f.repeat(np.diff(W.indptr)) - f.take(W.indices)) ** 2) / 2)
+    return float(np.einsum("ij,ij", W, (f[:, None] - f) ** 2) / 2)
 
 
 def spectrum(W: Any, kind: str = "plain", count: int | None = None) -> Spectrum:

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
-from engine.clustering.distances import aligned, distances_to
+from engine.clustering.distances import distances_to
 from engine.clustering.sieve import sift
 from engine.compiling import kernel
+from engine.products import aligned
 
 # Margins are shaved by far more than rounding can add, so a tie is always looked at again.
 SHAVED = 1 - 1e-9

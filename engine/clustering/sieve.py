@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Indices, Matrix, Vector
-from engine.clustering.distances import aligned
 from engine.compiling import kernel
 from engine.neighbors.lanes import (
     WIDE_LANES,
@@ -24,6 +23,7 @@ from engine.neighbors.lanes import (
     store,
     where,
 )
+from engine.products import aligned
 
 # With fewer values than this in the centers, the exact distances are as quick.
 LEAST_VALUES = 128
