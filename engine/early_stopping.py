@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
+from engine.arrays import Vector
 from engine.checks import as_vector, whole_number
+from engine.compiling import kernel
 
 
 class Stop(NamedTuple):
@@ -16,12 +18,22 @@ class Stop(NamedTuple):
     stopped: bool
 
 
-def early_stop(losses: ArrayLike, patience: int) -> Stop:
-    """Stop after `patience` rounds in a row that are not strictly below the best loss so far."""
-    values, patience, best = as_vector(losses, "losses"), whole_number(patience, "patience"), 0
-    for index, loss in enumerate(values):
-        if loss < values[best]:
+@kernel
+def watch(losses: Vector, patience: int) -> tuple[int, int, bool]:
+    best = 0
+    for index, loss in enumerate(losses):
+        if loss < losses[best]:
             best = index
         elif index - best == patience:
-            return Stop(index + 1, best + 1, True)
-    return Stop(len(values), best + 1, False)
+            return index + 1, best + 1, True
+    return len(losses), best + 1, False
+
+
+def early_stop(losses: ArrayLike, patience: int) -> Stop:
+    """Stop after `patience` rounds in a row that are not strictly below the best loss so far."""
+    values = as_vector(losses, "losses")
+    return Stop(*watch(values, min(whole_number(patience, "patience"), len(values))))
+
+
+def warm_up() -> None:
+    early_stop([0], 1)

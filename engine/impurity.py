@@ -27,7 +27,8 @@ def entropy_terms(counts: ArrayLike, base: float = 2) -> Matrix:
 
 def entropy(counts: ArrayLike, base: float = 2) -> Any:
     """H = −Σ p_k log p_k, in bits unless `base` says otherwise."""
-    return entropy_terms(counts, base).sum(axis=-1)
+    by_class = np.asarray(counts, np.float64, order="F")  # NumPy is slow to sum many short rows
+    return entropy_terms(by_class, base).sum(axis=-1)
 
 
 def gini(counts: ArrayLike) -> Any:

@@ -28,5 +28,8 @@ __all__ = [
 def warm_up() -> None:
     x, y = [0.0, 1.0], [0, 1]
     cost_complexity_path(fit_cart(x, y), x, y).subtree(0)
+    numbers = fit_cart(x, y, "squared_error")
+    reduced_error_prune(numbers, x, y)
+    numbers.boxes()
     impurity_curve(x, y)
     fit_multiway([["a", 0.0], ["b", 1.0]], y)

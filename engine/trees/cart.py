@@ -12,6 +12,8 @@ from engine.checks import as_matrix, one_of, real_number, same_length, whole_num
 from engine.compiling import kernel
 from engine.impurity import shares
 from engine.trees.grower import CRITERIA, UNLIMITED, Grower, Rules
+from engine.trees.mistakes import node_mistakes, node_squared_errors
+from engine.trees.shape import ancestors
 from engine.trees.target import majority, read_against, read_target, read_weights
 from engine.trees.tree import LEAF, Tree
 
@@ -35,7 +37,7 @@ class Cart:
         """What each node would predict as a leaf: the index of its majority class, or its mean."""
         return self.tree.value[:, 0] if self.classes is None else majority(self.tree.value).astype(np.float64)
 
-    @property
+    @cached_property
     def parents(self) -> Indices:
         return self.tree.parents
 
@@ -55,26 +57,24 @@ class Cart:
     def rows_at(self, node: int, X: ArrayLike) -> Indices:
         """The rows of `X` that pass through `node`."""
         node = whole_number(node, "node", 0, self.tree.n_nodes - 1)
-        X, boxes = as_matrix(X, columns=self.n_features), self.boxes()
-        return np.flatnonzero(((boxes.low[node] < X) & (boxes.high[node] >= X)).all(axis=1))
+        on_the_way = self.tree._replace(left=np.where(ancestors(self.parents, node), self.tree.left, LEAF))
+        return np.flatnonzero(on_the_way.apply(as_matrix(X, columns=self.n_features)) == node)
 
     def boxes(self, low: ArrayLike = -np.inf, high: ArrayLike = np.inf) -> Boxes:
         """Every node's rectangle inside the frame from `low` to `high`. Those of the leaves tile it."""
-        tree = self.tree
-        lows, highs = (np.full((tree.n_nodes, self.n_features), edge) for edge in (-np.inf, np.inf))
-        for t in np.flatnonzero(tree.left != LEAF):
-            child = tree.left[t]
-            lows[child : child + 2], highs[child : child + 2] = lows[t], highs[t]
-            highs[child, tree.feature[t]] = lows[child + 1, tree.feature[t]] = tree.threshold[t]
-        frame = np.asarray(low), np.asarray(high)
-        return Boxes(lows.clip(*frame), highs.clip(*frame))
+        lows, highs = np.empty((2, self.tree.n_nodes, self.n_features))
+        lows[0], highs[0] = low, high
+        hand_down_boxes(self.tree, lows, highs)
+        return Boxes(lows, highs)
 
     def node_errors(self, X: ArrayLike, y: ArrayLike) -> tuple[Vector, int]:
         """Each node's mistakes (or squared error) on these rows if it were a leaf, and the number of rows."""
         leaves, truth = self.apply(X), read_against(y, self.classes)
         same_length(X=leaves, y=truth)
-        answers = np.ascontiguousarray(self.answers)
-        return errors_on_paths(self.parents, answers, leaves, truth, self.classes is None), len(truth)
+        if self.classes is None:
+            return node_squared_errors(self.parents, self.answers, leaves, truth), len(truth)
+        answers, w = self.answers.astype(np.int64), np.ones(len(truth))
+        return node_mistakes(self.parents, answers, leaves, truth, w, len(self.classes)), len(truth)
 
     def cut(self, nodes: Indices | list[int]) -> "Cart":
         """The model with `nodes` turned into leaves."""
@@ -86,14 +86,15 @@ class Cart:
 
 
 @kernel
-def errors_on_paths(parents: Indices, answers: Vector, leaves: Indices, y: Vector, squared: bool) -> Vector:
-    errors = np.zeros(len(parents))
-    for i in range(len(y)):
-        t = leaves[i]
-        while t >= 0:
-            errors[t] += (y[i] - answers[t]) ** 2 if squared else y[i] != answers[t]
-            t = parents[t]
-    return errors
+def hand_down_boxes(tree: Tree, low: Matrix, high: Matrix) -> None:
+    """Given the root's box, cut each node's in two for its children."""
+    for t, left in enumerate(tree.left):
+        if left != LEAF:
+            for f in range(low.shape[1]):
+                low[left, f] = low[left + 1, f] = low[t, f]
+                high[left, f] = high[left + 1, f] = high[t, f]
+            f = tree.feature[t]
+            high[left, f] = low[left + 1, f] = min(max(tree.threshold[t], low[t, f]), high[t, f])
 
 
 def growth_rules(

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
 from engine.errors import InputError
+from engine.prefetching import prefetch
+from engine.trees.walking import LEAF
 
 MOST_PIECES = 3_000_000
-UNKNOWN = -1
+# This many rows take each step together, so that the processor overlaps their waits for memory.
+ROWS_IN_STEP = 256
 
 
 def check_size(pieces: int) -> None:
@@ -20,20 +23,13 @@ def check_size(pieces: int) -> None:
         raise InputError("trees.too_large", limit=MOST_PIECES)
 
 
-@kernel
-def next_nodes(
-    cells: Matrix, rows: Indices, nodes: Indices, feature: Indices, threshold: Vector, first_child: Indices
-) -> Indices:
-    """The child that each row goes to from its node, or UNKNOWN if its value is missing."""
-    children = np.empty(len(rows), np.int64)
-    for i in range(len(rows)):
-        t = np.uint64(nodes[i])
-        x = cells[np.uint64(feature[t]), np.uint64(rows[i])]
-        if np.isnan(x):
-            children[i] = UNKNOWN
-        else:
-            children[i] = first_child[t] + int(x if np.isnan(threshold[t]) else x > threshold[t])
-    return children
+class Routes(NamedTuple):
+    """All that decides where a row goes, with one entry per node."""
+
+    parents: Indices
+    feature: Indices
+    threshold: Vector
+    first_child: Indices
 
 
 class Flow(NamedTuple):
@@ -56,25 +52,60 @@ class Flow(NamedTuple):
         entries = chosen.nonzero()[0] if chosen.dtype == bool else chosen
         return Flow(self.rows.take(entries), self.nodes.take(entries), self.weights.take(entries))
 
-    def descend(
-        self, children: Indices, parents: Indices, first_child: Indices, sizes: Vector | None = None
-    ) -> "Flow":
-        """Move each entry to its node in `children`.
+    def to_leaves(self, cells: Matrix, routes: Routes, sizes: Vector | None = None) -> "Flow":
+        """Send each entry down. Where its value is missing, each child gets a part in proportion to its size.
 
-        Where that is UNKNOWN, every child gets a part in proportion to its size. Without `sizes`, the
-        entries that do name a child set them.
+        Without `sizes`, the entries that need no dividing set them.
         """
-        moved, missing = Flow(self.rows, children, self.weights), children == UNKNOWN
-        if not np.count_nonzero(missing):
-            return moved
-        known, lost = moved.where(~missing), self.where(missing)
-        if sizes is None:
-            sizes = np.bincount(known.nodes, known.weights, len(parents)).astype(np.float64)
+        flow = self
+        arrived: list[Flow] = []
+        while True:
+            stops, n_stuck = follow(
+                cells, flow.rows, flow.nodes, routes.feature, routes.threshold, routes.first_child
+            )
+            flow = Flow(flow.rows, stops, flow.weights)
+            if n_stuck == 0:
+                return Flow.join([*arrived, flow]) if arrived else flow
+            stuck = routes.feature[stops] != LEAF
+            arrived.append(flow.where(~stuck))
+            if sizes is None:
+                sizes = np.bincount(stops, flow.weights * ~stuck, len(routes.parents)).astype(np.float64)
+            flow = flow.where(stuck)._divided(routes, sizes)
+
+    def _divided(self, routes: Routes, sizes: Vector) -> "Flow":
         occupied = np.flatnonzero(sizes[1:]) + 1
-        n_parts = np.bincount(parents[occupied], minlength=len(parents))[lost.nodes]
+        n_parts = np.bincount(routes.parents[occupied], minlength=len(sizes))[self.nodes]
         check_size(int(n_parts.sum()))
-        parts = lost.where(np.repeat(np.arange(len(n_parts)), n_parts))
+        parts = self.where(np.repeat(np.arange(len(n_parts)), n_parts))
         part_number = np.arange(len(parts.rows)) - np.repeat(n_parts.cumsum() - n_parts, n_parts)
-        heirs = occupied[np.searchsorted(occupied, first_child[parts.nodes]) + part_number]
-        share = sizes[heirs] / np.bincount(parents[1:], sizes[1:])[parts.nodes]
-        return Flow.join([known, Flow(parts.rows, heirs, parts.weights * share)])
+        heirs = occupied[np.searchsorted(occupied, routes.first_child)[parts.nodes] + part_number]
+        share = sizes[heirs] / np.bincount(routes.parents[1:], sizes[1:])[parts.nodes]
+        return Flow(parts.rows, heirs, parts.weights * share)
+
+
+@kernel
+def follow(
+    cells: Matrix, rows: Indices, nodes: Indices, feature: Indices, threshold: Vector, first_child: Indices
+) -> tuple[Indices, int]:
+    """The node where each row stops: a leaf, or a split on a value that it lacks. Count the latter."""
+    stops, moving, n_stuck = nodes.copy(), np.empty(ROWS_IN_STEP, np.uint64), 0
+    for start in range(0, len(rows), ROWS_IN_STEP):
+        n_moving = 0
+        for i in range(start, min(start + ROWS_IN_STEP, len(rows))):
+            f, moving[n_moving] = feature[np.uint64(stops[i])], i
+            prefetch(cells, f * cells.shape[1] + rows[i])
+            n_moving += f != LEAF
+        while n_moving:
+            n_before, n_moving = n_moving, 0
+            for m in range(n_before):
+                i = moving[m]
+                t = np.uint64(stops[i])
+                x = cells[np.uint64(feature[t]), np.uint64(rows[i])]
+                if np.isnan(x):
+                    n_stuck += 1
+                    continue
+                # A category's threshold is NaN, and its cell is the number of its branch.
+                stops[i] = first_child[t] + (int(x) if np.isnan(threshold[t]) else int(x > threshold[t]))
+                moving[n_moving] = i
+                n_moving += feature[np.uint64(stops[i])] != LEAF
+    return stops, n_stuck

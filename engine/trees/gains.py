@@ -15,7 +15,7 @@ def count_table(
 ) -> Matrix:
     """The number, or the total weight, of the rows of each class in each branch."""
     cells = np.bincount(branches * shape[1] + y, weights, shape[0] * shape[1])
-    return cells.reshape(shape).astype(np.float64)
+    return cells.reshape(shape).astype(np.float64, copy=False)
 
 
 def conditional_entropy(table: ArrayLike, base: float = 2) -> Any:
@@ -26,7 +26,7 @@ def conditional_entropy(table: ArrayLike, base: float = 2) -> Any:
 def known_share(table: ArrayLike, missing: float) -> Any:
     """ρ: the share of the rows whose value is known, when `missing` more rows have none."""
     known = np.sum(table, axis=(-2, -1))
-    return shares(np.stack([known, np.full_like(known, missing, np.float64)], axis=-1))[..., 0]
+    return known / np.where(known > 0, known + missing, 1)
 
 
 def split_gain(table: ArrayLike, missing: float = 0, base: float = 2) -> Any:
@@ -54,7 +54,8 @@ def at_least_average(gains: Vector, usable: NDArray[np.bool_]) -> NDArray[np.boo
 
 def highest(scores: Vector, among: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
     """Marks the highest score along the last axis, and every score that ties with it."""
-    return among & (scores >= scores.max(axis=-1, keepdims=True, where=among, initial=-np.inf) - TIE)
+    top = np.where(among, scores, -np.inf).max(axis=-1, keepdims=True, initial=-np.inf)
+    return among & (scores >= top - TIE)
 
 
 RULES = ("gain", "gain_ratio", "c45")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Indices
-from engine.trees.multiway import MultiwayTree, sapling
-from engine.trees.table import read_columns
+from engine.trees.multiway import MultiwayTree
+from engine.trees.table import Table
+from engine.trees.walking import LEAF
 
 Counts = Sequence[Sequence[int]]
 
@@ -22,18 +23,29 @@ class GivenTree(NamedTuple):
 
 def rows_of(counts: Counts) -> tuple[Indices, Indices]:
     """Each row's branch and class, for a table of counts by branch and class."""
-    return np.divmod(np.repeat(np.arange(np.size(counts)), np.ravel(counts)), len(counts[0]))
+    branch, y = np.indices(np.shape(counts)).reshape(2, -1).repeat(np.ravel(counts), axis=1)
+    return branch, y
+
+
+def _with_leaves(
+    counts: Counts, widths: tuple[int, ...], parents: list[int], feature: list[int]
+) -> GivenTree:
+    """The last nodes are the leaves. The splits at depth j use feature j, which has `widths[j]` values."""
+    (leaf, y), K = rows_of(counts), len(counts[0])
+    columns = np.indices(widths).reshape(len(widths), -1).take(leaf, axis=1)
+    table = Table(columns.astype(np.float64), tuple(map(np.arange, widths)), y, np.arange(K))
+    n_k = np.vstack([np.zeros((len(feature), K)), counts])
+    for t in range(len(parents) - 1, 0, -1):
+        n_k[parents[t]] += n_k[t]
+    features, thresholds = np.array(feature + [LEAF] * len(counts)), np.full(len(parents), np.nan)
+    return GivenTree(MultiwayTree(table, 0, np.array(parents), features, thresholds, n_k), columns.T, y)
 
 
 def one_level(counts: Counts) -> GivenTree:
     """One split, with a leaf for each row of `counts`."""
-    leaf, y = rows_of(counts)
-    return GivenTree(sapling(read_columns([leaf], y)).split(0, 0), leaf[:, None], y)
+    return _with_leaves(counts, (len(counts),), [-1] + [0] * len(counts), [0])
 
 
 def two_levels(counts: Counts) -> GivenTree:
     """The root 0 has children 1 and 2. Those have the four leaves 3 to 6, in the order of `counts`."""
-    leaf, y = rows_of(counts)
-    columns = np.divmod(leaf, 2)
-    tree = sapling(read_columns(columns, y)).split(0, 0).split(1, 1).split(2, 1)
-    return GivenTree(tree, np.column_stack(columns), y)
+    return _with_leaves(counts, (2, 2), [-1, 0, 0, 1, 1, 2, 2], [0, 1, 1])

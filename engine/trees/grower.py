@@ -57,21 +57,27 @@ class Grower:
 
     def grow(self, weights: Vector, seed: int = 0) -> Tree:
         """Rows of weight 0 are left out. `seed` decides the features drawn."""
-        n, K, rules = int(np.count_nonzero(weights)), self.n_outputs, self.rules
+        n = int(np.count_nonzero(weights))
+        tree, node, work = self.blank(weights, n)
+        order = rows_in_use(self.order, weights, n)
+        n_nodes = grow_nodes(tree, self.columns, order, n, node, self.rules, work, seed)
+        return Tree._make(array[:n_nodes].copy() for array in tree)
+
+    def blank(self, weights: Vector, n: int) -> tuple[Tree, Node, "Workspace"]:
+        """What `grow_nodes` fills, with room for a tree on `n` of the rows."""
+        K, rules = self.n_outputs, self.rules
         room = min(2 * n, 2 << min(rules.max_depth, 32)) - 1
         (feature, left), (threshold, weight, gain) = np.empty((2, room), np.int64), np.empty((3, room))
         tree = Tree(feature, threshold, left, np.empty((room, K)), weight, gain)
         residual = np.empty(len(weights))
         node = Node(self.y, weights, residual, np.empty(K), np.empty(K), self.whole_logs, rules.min_leaf)
-        order = rows_in_use(self.order, weights, n)
         work = Workspace(
             np.empty((room, 3), np.int64),
-            np.arange(len(order)),
+            np.arange(len(self.order)),
             np.empty(len(weights), np.uint8),
             np.empty(n, np.uint32),
         )
-        n_nodes = grow_nodes(tree, self.columns, order, n, node, rules, work, seed)
-        return Tree._make(array[:n_nodes].copy() for array in tree)
+        return tree, node, work
 
 
 class Workspace(NamedTuple):

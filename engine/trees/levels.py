@@ -9,13 +9,13 @@ import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
-from engine.pool import shards, spread
+from engine.pool import THREADS, shards, spread
 from engine.prefetching import LOOK_AHEAD, prefetch
 from engine.trees.flow import Flow
 from engine.trees.scans import Node, Rows, midpoint, scan_entropy, whole_logs, x_log_x
 from engine.trees.table import Table
 
-ENTRIES_PER_THREAD = 5000
+ENTRIES_PER_THREAD = 2500
 
 
 class Slots(NamedTuple):
@@ -27,7 +27,7 @@ class Slots(NamedTuple):
 
 
 class Level(NamedTuple):
-    """Entries grouped by node: node t holds those from starts[t] up to starts[t + 1]."""
+    """Entries grouped by node: the t-th node holds those from starts[t] up to starts[t + 1]."""
 
     starts: Indices
     rows: Indices
@@ -42,36 +42,58 @@ class Scorer:
 
     def __init__(self, table: Table) -> None:
         self.table, self.y, self.logs = table, table.y.astype(np.float64), whole_logs(len(table.y))
-        self.numeric, features = np.flatnonzero(table.numeric), np.flatnonzero(~table.numeric)
+        self.numeric, features = table.numeric.nonzero()[0].tolist(), (~table.numeric).nonzero()[0]
         first = np.append(0, np.cumsum(table.n_branches[features] + 1))
         self.slots = Slots(features, first, find_slots(table.cells, features, first))
+        K = len(table.classes)
+        self.scratch = [(np.zeros((K, first[-1])), np.zeros(K)) for _ in range(THREADS)]
 
-    def score(self, flow: Flow) -> tuple[Indices, Matrix]:
-        """The nodes in `flow`, and their gains, split informations and thresholds: (3, nodes, features).
+    def score(self, flow: Flow, nodes: Indices, n_nodes: int) -> tuple[Flow, Matrix]:
+        """The entries at these nodes, and their gains, split informations and thresholds: (3, nodes, d).
 
         A feature in which a node's rows do not differ scores 0. A categorical one has a NaN threshold.
         """
-        n, bounds = len(flow.rows), np.bincount(flow.nodes + 1, minlength=1).cumsum()
-        flow = flow.where(regroup(np.arange(n), flow.nodes, bounds))
-        nodes = (bounds[1:] > bounds[:-1]).nonzero()[0]
-        starts, y = np.concatenate([bounds[nodes], bounds[-1:]]), self.y.take(flow.rows)
-        level = Level(starts, flow.rows, y, flow.weights, len(self.table.classes), self.logs)
+        starts, rows, groups, w = group_by_node(*flow, nodes, n_nodes)
+        level = Level(starts, rows, self.y.take(rows), w, len(self.table.classes), self.logs)
         scores = np.zeros((3, len(nodes), len(self.table.cells)))
         scores[2] = np.nan
+        parts = len(shards(len(rows), ENTRIES_PER_THREAD))
 
-        def categories(entries: tuple[int, int]) -> None:
-            first, stop = starts.searchsorted(entries)
-            counts, totals = np.zeros((level.n_classes, self.slots.first[-1])), np.zeros(level.n_classes)
-            score_categories(self.slots, level, first, stop, counts, totals, scores)
+        def score_part(part: int) -> None:
+            score_categories(self.slots, level, part, parts, *self.scratch[part], scores)
+            for f in self.numeric[part::parts]:
+                x = self.table.cells[f].take(rows)
+                score_numbers(f, x, regroup(x.argsort(), groups, starts), level, scores)
 
-        def numbers(share: tuple[int, int]) -> None:
-            for f in self.numeric[slice(*share)]:
-                x = self.table.cells[f].take(flow.rows)
-                score_numbers(f, x, regroup(x.argsort(), flow.nodes, bounds), level, scores)
+        if parts == 1:
+            score_part(0)
+        else:
+            spread(score_part, range(parts))
+        return Flow(rows, nodes.take(groups), w), scores
 
-        spread(categories, shards(n, ENTRIES_PER_THREAD))
-        spread(numbers, shards(len(self.numeric), 1) if n > ENTRIES_PER_THREAD else [(0, len(self.numeric))])
-        return nodes, scores
+
+@kernel
+def group_by_node(
+    rows: Indices, at: Indices, w: Vector, nodes: Indices, n_nodes: int
+) -> tuple[Indices, Indices, Indices, Vector]:
+    """Sort the entries that are `at` one of `nodes` into a group for each. Give the groups' starts first."""
+    # All other entries share one spare place at the end, which saves a branch that is hard to predict.
+    spare = len(nodes)
+    group, starts = np.full(n_nodes, spare), np.zeros(spare + 2, np.int64)
+    for t, node in enumerate(nodes):
+        group[node] = t
+    for node in at:
+        starts[np.uint64(group[np.uint64(node)] + 1)] += 1
+    for t in range(spare):
+        starts[t + 1] += starts[t]
+    n, places = starts[spare], starts.copy()
+    kept_rows, groups, kept_w = np.empty(n + 1, np.int64), np.empty(n + 1, np.int64), np.empty(n + 1)
+    for i, node in enumerate(at):
+        t = group[np.uint64(node)]
+        place = np.uint64(places[t])
+        kept_rows[place], groups[place], kept_w[place] = rows[i], t, w[i]
+        places[t] += t != spare
+    return starts[:-1], kept_rows[:n], groups[:n], kept_w[:n]
 
 
 @kernel
@@ -86,13 +108,15 @@ def find_slots(cells: Matrix, features: Indices, first: Indices) -> Rows:
 
 @kernel(_nrt=False)
 def score_categories(
-    slots: Slots, level: Level, first: int, stop: int, counts: Matrix, totals: Vector, scores: Matrix
+    slots: Slots, level: Level, part: int, parts: int, counts: Matrix, totals: Vector, scores: Matrix
 ) -> None:
-    """Set the gain and split information of each categorical feature that varies, from node `first` on.
+    """Set the gain and split information of each categorical feature that varies, at a part of the nodes.
 
     `counts` (K, slots) and `totals` (K,) are scratch, all zero before and after.
     """
-    for t in range(first, stop):
+    for t in range(len(level.starts) - 1):
+        if level.starts[t] * parts // len(level.rows) != part:
+            continue
         entries, W = slice(level.starts[t], level.starts[t + 1]), 0.0
         rows, y, w = level.rows[entries], level.y[entries], level.w[entries]
         for i in range(len(rows)):

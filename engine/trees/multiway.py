@@ -13,11 +13,13 @@ from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import one_of, real_number, same_length, whole_number
 from engine.errors import InputError
 from engine.impurity import shares
-from engine.trees.flow import Flow, check_size, next_nodes
+from engine.trees.choosing import Splits, divisible, first_of_best
+from engine.trees.flow import Flow, Routes, check_size
 from engine.trees.gains import RULES, count_table, winners
 from engine.trees.levels import Scorer
+from engine.trees.mistakes import node_mistakes
 from engine.trees.scans import TIE
-from engine.trees.shape import node_depths, survivors
+from engine.trees.shape import ancestors, first_children, node_depths, survivors
 from engine.trees.table import Cells, FeatureScore, Table, read_columns, score_feature, split_columns
 from engine.trees.target import majority, read_against
 from engine.trees.walking import LEAF
@@ -43,10 +45,7 @@ class MultiwayTree:
 
     @cached_property
     def first_child(self) -> Indices:
-        first = np.full(len(self.parents), LEAF)
-        eldest = (self.parents[1:] != self.parents[:-1]).nonzero()[0] + 1
-        first[self.parents[eldest]] = eldest
-        return first
+        return first_children(self.parents)
 
     @cached_property
     def depths(self) -> Indices:
@@ -92,21 +91,17 @@ class MultiwayTree:
         """
         cells, truth = self.table.encode(X), read_against(y, self.table.classes)
         same_length(X=cells.T, y=truth)
-        errors = np.zeros(len(self.parents))
-        for rows, nodes, weights in self._descent(cells):
-            errors += np.bincount(nodes, weights * (truth[rows] != self.answers[nodes]), len(errors))
-        return errors, len(truth)
+        rows, leaves, weights = self._at_leaves(cells)
+        K = len(self.table.classes)
+        return node_mistakes(self.parents, self.answers, leaves, truth[rows], weights, K), len(truth)
 
     def rows_at(self, node: int) -> tuple[Indices, Vector]:
         """The training rows that reach `node`, and their weights there."""
         node = whole_number(node, "node", 0, len(self.parents) - 1)
-        path = [node]
-        while path[-1] > 0:
-            path.append(int(self.parents[path[-1]]))
-        flow = Flow.at_root(len(self.table.y))
-        for step in reversed(path[:-1]):
-            flow = self._step(self.table.cells, flow)
-            flow = flow.where(flow.nodes == step)
+        on_the_way = np.where(ancestors(self.parents, node), self.feature, LEAF)
+        routes = Routes(self.parents, on_the_way, self.threshold, self.first_child)
+        flow = Flow.at_root(len(self.table.y)).to_leaves(self.table.cells, routes, self.sizes)
+        flow = flow.where(flow.nodes == node)
         return flow.rows, flow.weights
 
     def choice(self, node: int = 0, rule: str = "gain", base: float = 2) -> Choice:
@@ -130,7 +125,7 @@ class MultiwayTree:
             raise InputError("trees.cannot_split")
         threshold = np.nan if score.threshold is None else score.threshold
         flow = Flow(rows, np.full(len(rows), node), weights)
-        return self._sprout(np.array([node]), np.array([feature]), np.array([threshold]), flow)[0]
+        return self._sprout((np.array([node]), np.array([feature]), np.array([threshold])), flow)[0]
 
     def growth(
         self, rule: str = "gain", max_depth: int | None = None, min_split: int = 2, min_gain: float = 0.0
@@ -141,21 +136,21 @@ class MultiwayTree:
         it has fewer than `min_split` rows, or the chosen feature gains less than `min_gain` bits.
         """
         one_of(rule, "rule", RULES)
-        deepest = np.inf if max_depth is None else whole_number(max_depth, "max_depth", 0)
-        min_split, min_gain = whole_number(min_split, "min_split", 2), real_number(min_gain, "min_gain", 0)
-        tree, flow, scorer = self, self._at_leaves(self.table.cells), Scorer(self.table)
-        while True:
-            yield tree
-            mixed = (tree.counts > 0) @ np.ones(tree.counts.shape[1]) > 1
-            large = tree.sizes > min_split - 1e-9
-            flow = flow.where((mixed & large & (tree.depths < deepest))[flow.nodes])
-            nodes, (gains, informations, thresholds) = scorer.score(flow)
+        deepest = np.inf if max_depth is None else float(whole_number(max_depth, "max_depth", 0))
+        fewest, min_gain = (
+            float(whole_number(min_split, "min_split", 2)),
+            real_number(min_gain, "min_gain", 0),
+        )
+        tree, flow, scorer, newest = self, self._at_leaves(self.table.cells), Scorer(self.table), 0
+        yield tree
+        while len(nodes := divisible(tree.parents, tree.feature, tree.counts, newest, fewest, deepest)):
+            flow, (gains, informations, thresholds) = scorer.score(flow, nodes, len(tree.parents))
             best = winners(rule, gains, informations, informations > 0)
-            chosen = np.arange(len(nodes)), best.argmax(axis=1)
-            splits = best.any(axis=1) & (gains[chosen] >= min_gain - TIE)
-            if not splits.any():
+            splits, newest = first_of_best(nodes, best, gains, thresholds, min_gain), len(tree.parents)
+            if len(splits[0]) == 0:
                 return
-            tree, flow = tree._sprout(nodes[splits], chosen[1][splits], thresholds[chosen][splits], flow)
+            tree, flow = tree._sprout(splits, flow)
+            yield tree
 
     def grown(
         self, rule: str = "gain", max_depth: int | None = None, min_split: int = 2, min_gain: float = 0.0
@@ -182,42 +177,29 @@ class MultiwayTree:
         return self.cut(in_order[whole_number(n_splits, "n_splits", 0) :])
 
     def _vote(self, votes: Matrix) -> Indices:
-        tied = votes[:, self.tie_class] >= votes.max(axis=1) - TIE
-        return np.where(tied, self.tie_class, majority(votes))
-
-    def _children(self, cells: Matrix, flow: Flow) -> Indices:
-        return next_nodes(cells, flow.rows, flow.nodes, self.feature, self.threshold, self.first_child)
-
-    def _step(self, cells: Matrix, flow: Flow) -> Flow:
-        return flow.descend(self._children(cells, flow), self.parents, self.first_child, self.sizes)
-
-    def _descent(self, cells: Matrix) -> Iterator[Flow]:
-        """The rows at the root, then those that go on to each deeper level."""
-        flow = Flow.at_root(cells.shape[1])
-        while len(flow.rows):
-            yield flow
-            flow = self._step(cells, flow.where(self.feature[flow.nodes] != LEAF))
+        first = majority(votes)
+        if self.tie_class == 0:
+            return first
+        tied = votes[:, self.tie_class] >= votes[np.arange(len(votes)), first] - TIE
+        return np.where(tied, self.tie_class, first)
 
     def _at_leaves(self, cells: Matrix) -> Flow:
-        return Flow.join(flow.where(self.feature[flow.nodes] == LEAF) for flow in self._descent(cells))
+        routes = Routes(self.parents, self.feature, self.threshold, self.first_child)
+        return Flow.at_root(cells.shape[1]).to_leaves(cells, routes, self.sizes)
 
-    def _sprout(
-        self, nodes: Indices, features: Indices, thresholds: Vector, flow: Flow
-    ) -> tuple["MultiwayTree", Flow]:
-        """Split these leaves, whose rows are in `flow`. Return the new tree and its new leaves' rows."""
-        widths = self.table.n_branches[features]
-        n_old, n_new = len(self.parents), int(widths.sum())
-        check_size(n_old + n_new)
-        feature = np.concatenate([self.feature, np.full(n_new, LEAF)])
-        threshold = np.concatenate([self.threshold, np.full(n_new, np.nan)])
-        feature[nodes], threshold[nodes] = features, thresholds
+    def _sprout(self, splits: Splits, flow: Flow) -> tuple["MultiwayTree", Flow]:
+        """Split these leaves, whose rows are in `flow`. Return the new tree, and the flow at its leaves."""
+        table, n_old, (nodes, features, thresholds) = self.table, len(self.parents), splits
+        widths = table.n_branches[features]
+        check_size(n_nodes := n_old + sum(widths.tolist()))
         parents = np.concatenate([self.parents, nodes.repeat(widths)])
-        bare = replace(self, parents=parents, feature=feature, threshold=threshold)
-        flow = flow.where(feature[flow.nodes] != LEAF)
-        flow = flow.descend(bare._children(self.table.cells, flow), parents, bare.first_child)
-        shape = n_new, len(self.table.classes)
-        counts = count_table(flow.nodes - n_old, self.table.y[flow.rows], shape, flow.weights)
-        return replace(bare, counts=np.concatenate([self.counts, counts])), flow
+        feature, threshold = np.empty(n_nodes, np.int64), np.empty(n_nodes)
+        feature[:n_old], feature[n_old:], feature[nodes] = self.feature, LEAF, features
+        threshold[:n_old], threshold[n_old:], threshold[nodes] = self.threshold, np.nan, thresholds
+        flow = flow.to_leaves(table.cells, Routes(parents, feature, threshold, first_children(parents)))
+        counts = count_table(flow.nodes, table.y[flow.rows], (n_nodes, len(table.classes)), flow.weights)
+        counts[:n_old] = self.counts
+        return MultiwayTree(table, self.tie_class, parents, feature, threshold, counts), flow
 
 
 def sapling(table: Table, tie_label: object = None) -> MultiwayTree:

@@ -1,15 +1,16 @@
 """Pre-pruning, reduced-error pruning and cost-complexity pruning, for binary and multiway trees alike."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Indices, Vector
 from engine.checks import real_number, whole_number
 from engine.compiling import kernel
-from engine.trees.shape import sum_below
+from engine.trees.shape import first_children, sum_below, survivors
 
 # Errors that differ by less than this share are equal but for rounding.
 ROUNDING = 1e-10
@@ -37,28 +38,38 @@ class Decision(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Pruning(Generic[Model]):
     full: Model  # the decisions use its node numbers
-    decisions: tuple[Decision, ...]
+    # One entry per decision, in the order made.
+    nodes: Indices
+    errors_as_leaf: Vector
+    errors_as_split: Vector
+    cuts: NDArray[np.bool_]
+
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        columns = self.nodes, self.errors_as_leaf, self.errors_as_split, self.cuts
+        return tuple(map(Decision, *(column.tolist() for column in columns)))
 
     def after(self, n_decisions: int) -> Model:
         """The full tree less what the first `n_decisions` decisions cut."""
-        made = self.decisions[: whole_number(n_decisions, "n_decisions", 0)]
-        return self.full.cut([decision.node for decision in made if decision.cut])
+        made = slice(whole_number(n_decisions, "n_decisions", 0))
+        return self.full.cut(self.nodes[made][self.cuts[made]])
 
     @property
     def pruned(self) -> Model:
-        return self.after(len(self.decisions))
+        return self.after(len(self.nodes))
 
 
-def _splits(parents: Indices) -> Indices:
-    return np.unique(parents[1:])
+def _is_split(parents: Indices) -> NDArray[np.bool_]:
+    return first_children(parents) >= 0
 
 
-def _of_children(parents: Indices, errors: Vector) -> Vector:
-    return np.bincount(parents[1:], errors[1:], len(parents)).astype(np.float64)
+def _lower(errors: Vector, others: Vector) -> NDArray[np.bool_]:
+    return errors < others * (1 - ROUNDING)
 
 
-def _lower(error: float, other: float) -> bool:
-    return error < other * (1 - ROUNDING)
+def _before_each(start: float, changes: Vector) -> Vector:
+    """A running total, as it stands before each change."""
+    return start + (changes.cumsum() - changes)
 
 
 def pre_prune(model: Model, X: Any, y: ArrayLike) -> Pruning[Model]:
@@ -67,33 +78,35 @@ def pre_prune(model: Model, X: Any, y: ArrayLike) -> Pruning[Model]:
     A node's split does not depend on the rest of the tree, so cutting a grown tree this way gives
     the very tree that stopping early would.
     """
-    parents, (errors, n) = model.parents, model.node_errors(X, y)
-    as_leaf, as_split = errors.tolist(), _of_children(parents, errors).tolist()
-    total, kept, decisions = as_leaf[0], {-1}, []
-    for t in _splits(parents).tolist():
-        if parents[t] in kept:
-            with_split, helps = total - as_leaf[t] + as_split[t], _lower(as_split[t], as_leaf[t])
-            decisions.append(Decision(t, total / n, with_split / n, not helps))
-            if helps:
-                total = with_split
-                kept.add(t)
-    return Pruning(model, tuple(decisions))
+    parents, (as_leaf, n) = model.parents, model.node_errors(X, y)
+    as_split = np.bincount(parents + 1, as_leaf, len(parents) + 1)[1:].astype(np.float64)
+    helps = _lower(as_split, as_leaf)
+    nodes = np.flatnonzero(_is_split(parents) & survivors(parents, ~helps))
+    change = as_split[nodes] - as_leaf[nodes]
+    total = _before_each(as_leaf[0], change * helps[nodes])
+    return Pruning(model, nodes, total / n, (total + change) / n, ~helps[nodes])
 
 
 def reduced_error_prune(model: Model, X: Any, y: ArrayLike) -> Pruning[Model]:
     """From the leaves up, cut a subtree only if that strictly lowers the error on these validation rows."""
-    parents, (errors, n) = model.parents, model.node_errors(X, y)
-    splits, leaf_errors = _splits(parents), errors.copy()
-    leaf_errors[splits] = 0
-    as_leaf, as_split = errors.tolist(), _of_children(parents, leaf_errors).tolist()
-    total, decisions = float(leaf_errors.sum()), []
-    for t in splits[::-1].tolist():
-        with_leaf, helps = total - as_split[t] + as_leaf[t], _lower(as_leaf[t], as_split[t])
-        decisions.append(Decision(t, with_leaf / n, total / n, helps))
-        total = with_leaf if helps else total
-        if t > 0:
-            as_split[parents[t]] += as_leaf[t] if helps else as_split[t]
-    return Pruning(model, tuple(decisions))
+    parents, (as_leaf, n) = model.parents, model.node_errors(X, y)
+    as_split = errors_of_pruned_children(parents, as_leaf)
+    helps, is_split = _lower(as_leaf, as_split), _is_split(parents)
+    nodes = np.flatnonzero(is_split)[::-1]
+    change = as_leaf[nodes] - as_split[nodes]
+    total = _before_each((as_leaf * ~is_split).sum(), change * helps[nodes])
+    return Pruning(model, nodes, (total + change) / n, total / n, helps[nodes])
+
+
+@kernel
+def errors_of_pruned_children(parents: Indices, as_leaf: Vector) -> Vector:
+    """Each node's error as a split, when every child is the better of a leaf and a split. ∞ at a leaf."""
+    as_split = np.full(len(parents), np.inf)
+    for t in range(1, len(parents)):
+        as_split[parents[t]] = 0.0
+    for t in range(len(parents) - 1, 0, -1):
+        as_split[parents[t]] += min(as_leaf[t], as_split[t])
+    return as_split
 
 
 def cost_complexity(risk: float, n_leaves: int, alpha: float) -> float:
@@ -190,8 +203,7 @@ class PruningPath(Generic[Model]):
 def cost_complexity_path(model: Model, X: Any, y: ArrayLike) -> PruningPath[Model]:
     """Breiman's weakest-link pruning, given the training rows, with R = misclassified / n."""
     parents, (errors, n) = model.parents, model.node_errors(X, y)
-    is_leaf = np.ones(len(parents))
-    is_leaf[_splits(parents)] = 0
+    is_leaf = np.where(_is_split(parents), 0.0, 1.0)
     # Whole numbers of mistakes keep ties exact, so n divides only at the end.
     alphas = weakest_links(parents, errors, sum_below(parents, errors * is_leaf), sum_below(parents, is_leaf))
     return PruningPath(model, alphas / n, errors / n)

@@ -144,12 +144,3 @@ def midpoint(low: float, high: float) -> float:
     """Halfway, unless the two floats are so close that halfway rounds up to `high`."""
     middle = (low + high) / 2
     return middle if middle < high else low
-
-
-@kernel
-def midpoints(values: Vector) -> Vector:
-    """The candidate thresholds between sorted, distinct values."""
-    thresholds = np.empty(max(len(values) - 1, 0))
-    for i in range(len(thresholds)):
-        thresholds[i] = midpoint(values[i], values[i + 1])
-    return thresholds

@@ -25,6 +25,21 @@ def sum_below(parents: Indices, amounts: Vector) -> Vector:
     return sums
 
 
+@kernel
+def first_children(parents: Indices) -> Indices:
+    """Each node's first child, and −1 for a leaf."""
+    first = np.full(len(parents), -1)
+    for t in range(len(parents) - 1, 0, -1):
+        first[parents[t]] = t
+    return first
+
+
+def ancestors(parents: Indices, node: int) -> NDArray[np.bool_]:
+    """Marks the nodes above `node`."""
+    own = (np.arange(len(parents)) == node).astype(np.float64)
+    return sum_below(parents, own) > own
+
+
 def node_depths(parents: Indices) -> Indices:
     """The root has depth 0."""
     return sum_above(parents, np.ones(len(parents))).astype(np.int64)

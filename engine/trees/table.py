@@ -27,14 +27,14 @@ from engine.trees.thresholds import impurity_curve
 Cells: TypeAlias = ArrayLike | Sequence[Any]
 
 
-def split_columns(X: Cells) -> list[Labels]:
+def split_columns(X: Cells) -> Labels:
     """The columns of a table given row by row. A flat list is one column."""
     rows = X if isinstance(X, np.ndarray) else np.asarray(X, dtype=object)
     if rows.size == 0:
         raise InputError("checks.empty", name="X")
     if rows.ndim not in (1, 2) or isinstance(rows.flat[0], Sequence) != isinstance(rows.flat[0], str | bytes):
         raise InputError("checks.not_matrix", name="X", shape=rows.shape)
-    return list(np.ascontiguousarray(rows.reshape(len(rows), -1).T))
+    return np.ascontiguousarray(rows.reshape(len(rows), -1).T)
 
 
 def _present(column: Labels) -> NDArray[np.bool_]:
@@ -51,20 +51,16 @@ def _as_column(values: Cells) -> Labels:
     return values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
 
 
-def read_categories(values: Cells, name: str) -> tuple[Labels, Indices]:
-    """The distinct values in sorted order, and each row's index into them, −1 where it is missing."""
+def read_categories(values: Cells, name: str) -> tuple[Labels, Indices, slice | Indices]:
+    """The distinct values in sorted order, an index into them for each row that has one, and those rows."""
     column = _as_column(values)
     if column.ndim == 2 and column.shape[1] == 1:
         column = column.ravel()
     if column.ndim != 1:
         raise InputError("checks.not_vector", name=name, shape=column.shape)
-    if len(column) and column.dtype.kind in "biuSU":
-        return encode_labels(column, name)
-    present, codes = _present(column), np.full(len(column), -1)
-    if not present.any():
-        return column[:0], codes
-    categories, codes[present] = encode_labels(column[present], name)
-    return categories, codes
+    rows = slice(None) if column.dtype.kind in "biuSU" else _present(column).nonzero()[0]
+    categories, codes = encode_labels(known, name) if len(known := column[rows]) else (known, np.arange(0))
+    return categories, codes, rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,34 +84,38 @@ class Table:
         columns = split_columns(X)
         if len(columns) != len(self.categories):
             raise InputError("checks.columns", name="X", found=len(columns), expected=len(self.categories))
-        cells = np.empty((len(columns), len(columns[0])))
-        for f, (column, known) in enumerate(zip(columns, self.categories, strict=True)):
+        cells = np.full(columns.shape, np.nan)
+        for column, known, into in zip(columns, self.categories, cells, strict=True):
             if known is None:
-                cells[f] = as_vector(column, "X", allow_missing=True)
+                into[:] = as_vector(column, "X", allow_missing=True)
                 continue
-            values, own = read_categories(column, "X")
-            index: dict[Any, float] = {value: v for v, value in enumerate(known.tolist())}
-            translation = np.array([*(index.get(value, np.nan) for value in values.tolist()), np.nan])
-            cells[f] = translation[own]
+            values, own, rows = read_categories(column, "X")
+            if (found := values.tolist()) != (expected := known.tolist()):
+                index: dict[Any, float] = {value: v for v, value in enumerate(expected)}
+                own = np.array([index.get(value, np.nan) for value in found]).take(own)
+            into[rows] = own
         return cells
 
 
-def read_columns(columns: Sequence[Cells], y: ArrayLike, numeric: Collection[int] | None = None) -> Table:
+def read_columns(
+    columns: Sequence[Cells] | Labels, y: ArrayLike, numeric: Collection[int] | None = None
+) -> Table:
     """`numeric` lists the features to split at a threshold: by default, those whose values are floats."""
     classes, codes = read_classes(y)
     if len(columns) == 0:
         raise InputError("checks.empty", name="X")
     for f in () if numeric is None else numeric:
         whole_number(f, "numeric", 0, len(columns) - 1)
-    cells, categories = np.empty((len(columns), len(codes))), []
+    cells, categories = np.full((len(columns), len(codes)), np.nan), []
     for f, column in enumerate(map(_as_column, columns)):
         if _holds_floats(column) if numeric is None else f in numeric:
-            values, own = None, as_vector(column, "X", allow_missing=True)
+            numbers = as_vector(column, "X", allow_missing=True)
+            same_length(X=numbers, y=codes)
+            values, cells[f] = None, numbers
         else:
-            values, indices = read_categories(column, "X")
-            own = np.where(indices < 0, np.nan, indices)
-        same_length(X=own, y=codes)
-        cells[f] = own
+            values, own, rows = read_categories(column, "X")
+            same_length(X=column, y=codes)
+            cells[f][rows] = own
         categories.append(values)
     return Table(cells, tuple(categories), codes, classes)
 
@@ -150,9 +150,9 @@ def score_feature(
     table: Table, feature: int, rows: Indices, weights: Vector, base: float = 2
 ) -> FeatureScore:
     base = real_number(base, "base", 1, above_low=True)
-    x = table.cells[feature, rows]
-    known = ~np.isnan(x)
-    x, y, w, missing = x[known], table.y[rows[known]], weights[known], float(weights[~known].sum())
+    x, y, w, missing = table.cells[feature].take(rows), table.y.take(rows), weights, 0.0
+    if (unknown := np.isnan(x)).any():
+        x, y, w, missing = x[~unknown], y[~unknown], w[~unknown], float(w[unknown].sum())
     threshold = None
     if table.categories[feature] is None:
         if len(x) and len((curve := impurity_curve(x, y, "entropy", w)).thresholds):

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Indices, Labels, Vector
+from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_vector, encode_labels, same_length
+from engine.compiling import kernel
 from engine.errors import InputError
 
 # Every node stores a weight for each class.
@@ -46,5 +47,18 @@ def read_weights(weights: ArrayLike | None, y: Labels) -> Vector:
 
 def majority(counts: ArrayLike) -> Indices:
     """The heaviest class along the last axis. A tie, even one blurred by rounding, goes to the first."""
-    n_k = np.asarray(counts)
-    return (n_k >= n_k.max(axis=-1, keepdims=True) * (1 - 1e-12)).argmax(axis=-1)
+    n_k = np.require(counts, np.float64, ["C", "W"])
+    return first_heaviest(n_k.reshape(-1, n_k.shape[-1])).reshape(n_k.shape[:-1])[()]
+
+
+@kernel
+def first_heaviest(counts: Matrix) -> Indices:
+    classes = np.zeros(len(counts), np.int64)
+    for i in range(len(counts)):
+        most, first = counts[i, 0], 0
+        for k in range(counts.shape[1]):
+            most = max(most, counts[i, k])
+        for k in range(counts.shape[1] - 1, -1, -1):
+            first = k if counts[i, k] >= most - 1e-12 * abs(most) else first
+        classes[i] = first
+    return classes

@@ -1,6 +1,7 @@
 """Every binary split of one feature, scored by the impurity formulas themselves."""
 
-from itertools import combinations
+from itertools import chain, combinations, islice
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,13 @@ from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_vector, encode_labels, one_of, same_length
 from engine.errors import InputError
 from engine.impurity import IMPURITIES, gini, weighted_impurity
-from engine.trees.gains import count_table, highest
-from engine.trees.scans import midpoints
+from engine.trees.gains import count_table
+from engine.trees.scans import TIE
+from engine.trees.sides import both_sides
 from engine.trees.target import read_classes, read_target, read_weights
 
 MOST_VALUES_FOR_SUBSETS = 12
+COUNTS_AT_ONCE = 8000
 
 
 def squared_error(y: ArrayLike) -> float:
@@ -23,18 +26,9 @@ def squared_error(y: ArrayLike) -> float:
     return float(((y - y.mean()) ** 2).sum())
 
 
-def both_sides(sums: Matrix) -> Matrix:
-    """From sums for each distinct value (V, K), those left and right of each threshold: (V − 1, 2, K)."""
-    # With the thresholds adjacent in memory, NumPy sums over sides and classes many times faster.
-    sides = np.empty((len(sums) - 1, 2, sums.shape[1]), order="F")
-    sums[:-1].cumsum(axis=0, out=sides[:, 0])
-    sums[:0:-1].cumsum(axis=0, out=sides[::-1, 1])
-    return sides
-
-
 def lowest(impurities: Vector, scale: float = 1) -> Indices:
     """Where the impurity is smallest: several places in a tie, and the first is the one taken."""
-    return np.flatnonzero(highest(-impurities / (scale or 1)))
+    return np.flatnonzero(impurities <= impurities.min(initial=np.inf) + TIE * (scale or 1))
 
 
 class Curve(NamedTuple):
@@ -62,23 +56,26 @@ def impurity_curve(
     w = read_weights(weights, target)
     if not w.all():
         x, target, w = x[w > 0], target[w > 0], w[w > 0]
-    distinct, ranks = np.unique(x, return_inverse=True)
-    thresholds = midpoints(distinct)
     if classes is not None:
-        codes = target.astype(np.int64)
-        table = count_table(ranks, codes, (len(distinct), len(classes)), w)
-        sides, impurity = both_sides(table), IMPURITIES[criterion]
-        parent = float(impurity(np.bincount(codes, w, len(classes))))
-        return Curve(thresholds, weighted_impurity(sides, impurity), parent, sides.sum(axis=2), sides)
-    shifted = target - target[0]
-    mean = np.average(shifted, weights=w)
-    residuals = shifted - mean
-    sides = both_sides(np.column_stack([np.bincount(ranks, w), np.bincount(ranks, w * residuals)]))
-    sizes, offsets = sides[..., 0], sides[..., 1] / sides[..., 0]
+        codes, K, impurity = target.astype(np.int64, copy=False), len(classes), IMPURITIES[criterion]
+        thresholds, counts, sizes = both_sides(x, w, w, codes, K)
+        # A block's intermediate results stay in the processor's cache.
+        impurities, step = np.empty(len(thresholds)), -(-COUNTS_AT_ONCE // K)
+        for start in range(0, len(thresholds), step):
+            impurities[start : start + step] = weighted_impurity(counts.T[start : start + step], impurity)
+        return Curve(thresholds, impurities, float(impurity(np.bincount(codes, w, K))), sizes.T, counts.T)
+    residuals = target - target[0]
+    residuals -= (mean := np.average(residuals, weights=w))
     parent = float(np.average(residuals**2, weights=w))
+    # Fresh memory costs more than this arithmetic, so arrays are reused.
+    residuals *= w
+    thresholds, (means,), sizes = both_sides(x, residuals, w)
+    means /= sizes
     # The variance that is left is the total less that between the two means.
-    remaining = np.maximum(parent - (sizes / w.sum() * offsets**2).sum(axis=1), 0)
-    return Curve(thresholds, remaining, parent, sizes, (target[0] + mean + offsets)[..., None])
+    between = np.einsum("st,st,st->t", sizes, means, means, out=residuals[: len(thresholds)])
+    remaining = np.maximum(parent - between / w.sum(), 0)
+    means += target[0] + mean
+    return Curve(thresholds, remaining, parent, sizes.T, means.T[..., None])
 
 
 class CategorySplits(NamedTuple):
@@ -105,9 +102,14 @@ def category_splits(feature: ArrayLike, y: ArrayLike, subsets: bool = False) -> 
     V, table = len(values), count_table(branches, codes, (len(values), len(classes)))
     if subsets and V > MOST_VALUES_FOR_SUBSETS:
         raise InputError("trees.many_subsets", found=V, limit=MOST_VALUES_FOR_SUBSETS)
-    sizes = range(1, (V // 2 if subsets else min(V // 2, 1)) + 1)
-    groups = [list(g) for size in sizes for g in combinations(range(V), size) if 2 * size < V or g[0] == 0]
-    left = np.array([table[group].sum(axis=0) for group in groups]).reshape(-1, len(classes))
-    tables = np.stack([left, table.sum(axis=0) - left], axis=1)
-    named = [tuple(values[group].tolist()) for group in groups]
+    named: list[tuple] = []
+    lefts = [table[:0]]
+    for size in range(1, (V // 2 if subsets else min(V // 2, 1)) + 1):
+        # Of the groups with half the values, the later ones are the complements of the earlier.
+        n_groups = comb(V, size) // (2 if 2 * size == V else 1)
+        members = np.fromiter(chain.from_iterable(combinations(range(V), size)), np.int64, n_groups * size)
+        lefts.append(table.take(members.reshape(-1, size).T, axis=0).sum(axis=0))
+        named += islice(combinations(values.tolist(), size), n_groups)
+    left = np.concatenate(lefts)
+    tables = np.array([left.T, (table.sum(axis=0) - left).T]).transpose(2, 0, 1)
     return CategorySplits(named, weighted_impurity(tables, gini), tables, classes)

@@ -49,9 +49,8 @@ class Tree(NamedTuple):
         return node_depths(self.parents)
 
     def gain_by_feature(self, n_features: int) -> Vector:
-        """The total gain of each feature's splits."""
-        split = self.left != LEAF
-        return np.bincount(self.feature[split], self.gain[split], n_features).astype(np.float64)
+        """The total gain of each feature's splits. The leaves are counted first, and dropped."""
+        return np.bincount(self.feature - LEAF, self.gain, n_features + 1)[1:].astype(np.float64)
 
     def apply(self, X: Matrix) -> Indices:
         """The leaf that each row reaches. `X` must come from `as_matrix`, with the tree's columns."""

@@ -29,11 +29,11 @@ def bounding_boxes(X: Matrix) -> tuple[Matrix, Matrix]:
     low, high = np.empty((n_blocks, d)), np.empty((n_blocks, d))
     for b in range(n_blocks):
         for f in range(d):
-            column = X[b * BLOCK : (b + 1) * BLOCK, f]
-            least = most = column[0]
-            for x in column:
-                least, most = min(least, x), max(most, x)
-            low[b, f], high[b, f] = least, most
+            low[b, f] = high[b, f] = X[b * BLOCK, f]
+        for i in range(b * BLOCK + 1, min((b + 1) * BLOCK, len(X))):
+            for f in range(d):
+                x = X[np.uint64(i), f]
+                low[b, f], high[b, f] = min(low[b, f], x), max(high[b, f], x)
     return low, high
 
 

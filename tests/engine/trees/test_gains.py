@@ -8,7 +8,8 @@ from sklearn.metrics import mutual_info_score
 
 from engine.data.textbook import textbook
 from engine.errors import InputError
-from engine.trees import category_splits, feature_score, gain_ratio, information_gain
+from engine.impurity import gini, weighted_impurity
+from engine.trees import category_splits, feature_score, gain_ratio, impurity_curve, information_gain
 from engine.trees.thresholds import squared_error
 
 WEATHER, LOANS, MELONS = map(textbook, ["weather", "loans", "watermelons"])
@@ -113,3 +114,11 @@ def test_squared_error():
 def test_bad_input(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_a_long_curve_is_scored_at_every_threshold():
+    rng = np.random.default_rng(0)
+    x, y = rng.permutation(8001), rng.integers(2, size=8001)
+    left = np.eye(2)[y[x.argsort()]].cumsum(axis=0)
+    tables = np.stack([left, left[-1] - left], axis=1)[:-1]
+    assert impurity_curve(x, y).impurities == pytest.approx(weighted_impurity(tables, gini))

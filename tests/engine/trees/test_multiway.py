@@ -112,6 +112,17 @@ def test_on_numbers_id3_is_an_entropy_cart():
     np.testing.assert_array_equal(ours.predict(queries), cart.predict(queries))
 
 
+def test_copies_of_a_table_with_gaps_grow_the_same_tree():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(4, size=(300, 4)).astype(float), rng.integers(3, size=300)
+    X[rng.random(X.shape) < 0.1] = np.nan
+    copies = np.tile(X, (25, 1)), np.tile(y, 25)
+    one, many = (fit_multiway(*table, "c45", 2, numeric=[1]) for table in ((X, y), copies))
+    np.testing.assert_array_equal(many.feature, one.feature)
+    assert many.counts == pytest.approx(25 * one.counts)
+    assert many.node_errors(*copies)[0] == pytest.approx(25 * (one.sizes - one.counts.max(axis=1)))
+
+
 def test_a_learner_splits_and_id3_finishes():
     root, data = start(WEATHER), WEATHER.dataset()
     own = root.split(0, 3).split(2, 1)
