@@ -51,5 +51,5 @@ def warm_up() -> None:
     model = fit_boosting(X, [0, 1], "logistic", n_rounds=1, second_order=False, row_share=0.5)
     model.predict(X)
     model.predict(np.zeros((POINTS_TO_PAINT, 2)))
-    model.staged_scores(X)
+    gain_curve([0], [0], [1])
     list(model.staged_grid([0], [0]))

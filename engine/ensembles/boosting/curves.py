@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Vector
 from engine.checks import as_vector, real_number, same_length
-from engine.ensembles.boosting.formulas import midpoint, missing_gains
+from engine.compiling import kernel
+from engine.ensembles.boosting.formulas import missing_gains
 from engine.errors import InputError
+from engine.trees.sides import both_sides
 
 
 class GainCurve(NamedTuple):
@@ -30,6 +32,17 @@ class GainCurve(NamedTuple):
         return np.maximum(self.missing_left, self.missing_right)
 
 
+@kernel
+def every_gain(
+    G_L: Vector, H_L: Vector, G_R: Vector, H_R: Vector, G_M: float, H_M: float, l2: float, gamma: float
+) -> tuple[Vector, Vector]:
+    """`missing_gains` at each threshold, without an array for each step of the formula."""
+    left, right = np.empty(len(G_L)), np.empty(len(G_L))
+    for s in range(len(G_L)):
+        left[s], right[s] = missing_gains(G_L[s], H_L[s], G_R[s], H_R[s], G_M, H_M, l2, gamma)
+    return left, right
+
+
 def gain_curve(x: ArrayLike, g: ArrayLike, h: ArrayLike, l2: float = 0.0, gamma: float = 0.0) -> GainCurve:
     """Try each midpoint between distinct values of x, where NaN stands for a missing value.
 
@@ -41,9 +54,6 @@ def gain_curve(x: ArrayLike, g: ArrayLike, h: ArrayLike, l2: float = 0.0, gamma:
     if h.min() < 0 or h.min() + l2 == 0:
         raise InputError("boosting.hessians")
     missing = np.isnan(x)
-    values, groups = np.unique(x[~missing], return_inverse=True)
-    G, H = (np.bincount(groups, column[~missing]).astype(np.float64) for column in (g, h))
-    G_L, H_L = np.cumsum(G[:-1]), np.cumsum(H[:-1])
-    G_R, H_R = np.cumsum(G[:0:-1])[::-1], np.cumsum(H[:0:-1])[::-1]
+    thresholds, ((G_L, G_R),), (H_L, H_R) = both_sides(x, g, h)
     sums = G_L, H_L, G_R, H_R, float(g[missing].sum()), float(h[missing].sum())
-    return GainCurve(midpoint(values[:-1], values[1:]), *sums, *missing_gains(*sums, l2, gamma))
+    return GainCurve(thresholds, *sums, *every_gain(*sums, l2, gamma))

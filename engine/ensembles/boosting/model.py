@@ -11,21 +11,16 @@ from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_matrix, as_vector, encode_labels, same_length, whole_number
 from engine.ensembles.boosting.grids import cell_edges, look_up, paint_trees
 from engine.ensembles.boosting.losses import mean_loss, sigmoid
-from engine.ensembles.boosting.nodes import NODE, Nodes, Rows, add_leaves, add_trees, descend
+from engine.ensembles.boosting.nodes import NODE, Nodes, add_trees
 from engine.errors import InputError
 from engine.pool import shards, spread
 from engine.trees.tree import LEAF, Tree
 
 VISITS_PER_THREAD = 100_000
+ROWS_AT_ONCE = 10_000
 # Painting pays for many points, unless the thresholds cut the plane into far more cells still.
 POINTS_TO_PAINT = 4000
 CELLS_PER_POINT = 10
-
-
-def find_leaves(tree: Nodes, X: Matrix) -> Rows:
-    leaves = np.empty(len(X), np.uint32)
-    descend(tree, X, leaves)
-    return leaves
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +39,15 @@ class Booster:
     def scores(self, X: ArrayLike) -> Vector:
         """F(x) for each row: the prediction itself, or for logistic loss its log-odds."""
         points = self._checked(X)
-        nodes, roots = self._packed
-        F = np.full(len(points), self.initial)
         if self._paintable(points):
+            nodes, roots = self._packed
             xs, ys = cell_edges(nodes, 0), cell_edges(nodes, 1)
             if len(xs) * len(ys) <= CELLS_PER_POINT * len(points):
-                canvas = np.full((len(ys), len(xs)), self.initial)
+                canvas, F = np.full((len(ys), len(xs)), self.initial), np.empty(len(points))
                 paint_trees(nodes, roots, xs, ys, self.learning_rate, canvas)
                 look_up(canvas, xs, ys, points, F)
                 return F
-        parts = [slice(*part) for part in shards(len(points), VISITS_PER_THREAD // len(roots))]
-        spread(lambda part: add_trees(nodes, roots, points[part], self.learning_rate, F[part]), parts)
-        return F
+        return self._stages(points, 1)[0]
 
     def predict(self, X: ArrayLike) -> Labels:
         """Numbers, or for logistic loss labels: the positive one where its probability is at least ½."""
@@ -68,23 +60,12 @@ class Booster:
             raise InputError("boosting.no_probabilities", loss=self.loss)
         return sigmoid(self.scores(X))
 
-    def leaf_indices(self, X: ArrayLike) -> Indices:
-        """(rows, trees): the leaf that a row reaches in each tree, counted from 0 in node order."""
-        points = self._checked(X)
-        ranks = [(np.cumsum(tree["is_leaf"]) - 1)[find_leaves(tree, points)] for tree in self.trees]
-        return np.column_stack(ranks)
-
-    def tree_values(self, X: ArrayLike, index: int) -> Vector:
-        """What one tree says about each row, before the learning rate."""
-        tree = self._tree(index)
-        return tree["value"][find_leaves(tree, self._checked(X))]
-
     def as_tree(self, index: int) -> Tree:
         """One tree in the form that all lessons draw, with the same node numbers.
 
         That form has no side for missing values: read it from `trees[index]["missing_left"]`.
         """
-        tree = self._tree(index)
+        tree = self.trees[whole_number(index, "index", 0, len(self.trees) - 1)]
         is_leaf = tree["is_leaf"]
         return Tree(
             feature=np.where(is_leaf, LEAF, tree["feature"].astype(np.int64)),
@@ -97,13 +78,19 @@ class Booster:
 
     def staged_scores(self, X: ArrayLike) -> Matrix:
         """(trees + 1, rows)."""
-        return np.array([F.copy() for F in self._stages(self._checked(X))])
+        return self._stages(self._checked(X), len(self.trees) + 1)
 
     def staged_loss(self, X: ArrayLike, y: ArrayLike) -> Vector:
         """The mean loss on any labeled rows, for training and test curves."""
         points, targets = self._checked(X), self._targets(y)
         same_length(X=points, y=targets)
-        return np.array([mean_loss(self.loss, targets, F) for F in self._stages(points)])
+
+        def part_of_mean(start: int) -> Vector:
+            rows = slice(start, start + ROWS_AT_ONCE)
+            own, stages = targets[rows], self._stages(points[rows], len(self.trees) + 1)
+            return np.array([mean_loss(self.loss, own, F) for F in stages]) * (len(own) / len(targets))
+
+        return np.sum(spread(part_of_mean, range(0, len(points), ROWS_AT_ONCE)), axis=0)
 
     def staged_grid(self, xs: ArrayLike, ys: ArrayLike) -> Iterator[Matrix]:
         """The scores of a model of two features at (xs[column], ys[row]), one picture per stage."""
@@ -121,16 +108,13 @@ class Booster:
             paint_trees(tree, np.array([0, len(tree)]), xs, ys, self.learning_rate, canvas)
             yield canvas.copy()
 
-    def _stages(self, X: Matrix) -> Iterator[Vector]:
-        """One array, updated in place."""
-        F = np.full(len(X), self.initial)
-        yield F
-        for tree in self.trees:
-            add_leaves(tree, find_leaves(tree, X), self.learning_rate, F)
-            yield F
-
-    def _tree(self, index: int) -> Nodes:
-        return self.trees[whole_number(index, "index", 0, len(self.trees) - 1)]
+    def _stages(self, X: Matrix, n_stages: int) -> Matrix:
+        """The scores at every stage, or with `n_stages` 1 at the last alone."""
+        (nodes, roots), F = self._packed, np.empty((n_stages, len(X)))
+        F[0] = self.initial
+        parts = shards(len(X), VISITS_PER_THREAD // len(roots))
+        spread(lambda rows: add_trees(nodes, roots, X, self.learning_rate, F, *rows), parts)
+        return F
 
     def _checked(self, X: ArrayLike) -> Matrix:
         return as_matrix(X, columns=self.n_features, allow_missing=self.allow_missing)

@@ -34,7 +34,9 @@ Nodes: TypeAlias = NDArray[np.void]
 Rows: TypeAlias = NDArray[np.uint32]
 
 # Rows that stay in the nearest cache while they go through all the trees.
-BATCH = 128
+BATCH = 256
+# The next level could hold 16 splits, which take longer to sweep than each row takes for one step.
+SWEPT_LEVELS = 4
 
 
 @kernel(inline="always")
@@ -46,31 +48,52 @@ def make_leaf(nodes: Nodes, k: int, depth: int, start: int, stop: int, G: float,
     node.slot = 0
 
 
-@kernel
-def descend(nodes: Nodes, X: Matrix, leaves: Rows) -> None:
-    """Write the leaf that each row of X reaches. All rows take each step together, so their waits overlap."""
-    leaves[:] = 0
-    for _ in range(nodes[-1].depth):
-        for i in range(len(X)):
+@kernel(inline="always")
+def goes_right(x: float, threshold: float, missing_left: bool) -> bool:
+    return (x > threshold) | (np.isnan(x) & (not missing_left))
+
+
+@kernel(_nrt=False)
+def descend(nodes: Nodes, columns: Matrix, leaves: Rows) -> None:
+    """Write the leaf that each row reaches, where row i is `columns[:, i]`."""
+    for i in range(len(leaves)):
+        leaves[i] = 0
+    # Near the root it is quickest to show every row to each split, as the processor compares many at once.
+    for k, node in enumerate(nodes[: 2**SWEPT_LEVELS - 1]):
+        if not node.is_leaf and node.depth < SWEPT_LEVELS:
+            x, threshold = columns[node.feature], node.threshold
+            here, left, missing_left = np.uint32(k), node.left, node.missing_left
+            for i in range(len(leaves)):
+                child = np.uint32(left + goes_right(x[i], threshold, missing_left))
+                leaves[i] = child if leaves[i] == here else leaves[i]
+    # Further down, all rows take each step together, so their waits overlap.
+    for _ in range(SWEPT_LEVELS, nodes[-1].depth):
+        for i in range(len(leaves)):
             node = nodes[leaves[i]]
-            x = X[i, node.feature]
-            leaves[i] = node.left + ((x > node.threshold) | (np.isnan(x) & (not node.missing_left)))
+            x_i = columns[node.feature, i]
+            leaves[i] = node.left + goes_right(x_i, node.threshold, node.missing_left)
+
+
+@kernel(_nrt=False)
+def add_leaves(nodes: Nodes, leaves: Rows, rate: float, before: Vector, after: Vector) -> None:
+    """after = before + ν · (the value of the row's leaf). The two may be one array."""
+    for i in range(len(leaves)):
+        after[i] = before[i] + rate * nodes[leaves[i]].value
 
 
 @kernel
-def add_leaves(nodes: Nodes, leaves: Rows, rate: float, F: Vector) -> None:
-    """F ← F + ν · (the value of the row's leaf)."""
-    for i in range(len(F)):
-        F[i] += rate * nodes[leaves[i]].value
+def add_trees(nodes: Nodes, roots: Indices, X: Matrix, rate: float, F: Matrix, first: int, stop: int) -> None:
+    """F[m + 1] = F[m] + tree m, for the rows of X from `first` to `stop`. If F is one line, all add to that.
 
-
-@kernel
-def add_trees(nodes: Nodes, roots: Indices, X: Matrix, rate: float, F: Vector) -> None:
-    """Add every tree to F, where tree m is `nodes[roots[m] : roots[m + 1]]`."""
-    leaves = np.empty(BATCH, np.uint32)
-    for start in range(0, len(X), BATCH):
-        points, scores = X[start : start + BATCH], F[start : start + BATCH]
+    Tree m is `nodes[roots[m] : roots[m + 1]]`.
+    """
+    columns, leaves, last = np.empty((X.shape[1], BATCH)), np.empty(BATCH, np.uint32), len(F) - 1
+    for start in range(first, stop, BATCH):
+        n = min(BATCH, stop - start)
+        for i in range(n):
+            for j in range(X.shape[1]):
+                columns[j, i] = X[start + i, j]
         for m in range(len(roots) - 1):
-            tree = nodes[roots[m] : roots[m + 1]]
-            descend(tree, points, leaves)
-            add_leaves(tree, leaves, rate, scores)
+            tree, before, after = nodes[roots[m] : roots[m + 1]], F[min(m, last)], F[min(m + 1, last)]
+            descend(tree, columns, leaves[:n])
+            add_leaves(tree, leaves[:n], rate, before[start:], after[start:])

@@ -90,8 +90,8 @@ def add_rounds(X: Matrix, y: Vector, model: Booster, settings: Settings) -> Iter
                 set_newton_steps(tree, order, h, settings.rules.l2)
             shorten_overshoots(tree, order, y, F, rate)
 
-        before, F = F, F.copy()
-        add_leaves(tree, leaves, rate, F)
+        before, F = F, np.empty(n)
+        add_leaves(tree, leaves, rate, before, F)
         model = replace(model, trees=(*model.trees, tree))
         yield Round(model, before, g, h, rows, features, leaves, F)
 

@@ -44,7 +44,7 @@ def test_statquest_gains():
 def test_statquest_with_lambda():
     assert node_score(G.sum(), 4.0, l2=1.0) == pytest.approx(3.2)
     assert 2 * gain_curve(DOSE, G, H, l2=1).gains.max() == pytest.approx(62.48, abs=0.01)
-    assert statquest_tree(1, l2=1).tree_values([10], 0) == [-5.25]
+    assert statquest_tree(1, l2=1).as_tree(0).predict(np.array([[10.0]])) == [[-5.25]]
 
 
 def test_statquest_tree():

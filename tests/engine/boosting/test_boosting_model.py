@@ -22,7 +22,7 @@ def test_rounds_agree_with_the_model(loss, options):
         assert len(step.model.trees) == m + 1
         assert np.array_equal([step.before, step.after], stages[m : m + 2])
         assert np.array_equal(step.residuals, pseudo_residuals(loss, Y, step.before))
-        assert np.array_equal(step.after, step.before + 0.3 * model.tree_values(holed, m))
+        assert np.array_equal(step.after, step.before + 0.3 * step.tree["value"][step.leaves])
         assert losses[m + 1] == mean_loss(loss, Y, step.after)
 
 
@@ -78,21 +78,25 @@ def test_an_even_chance_is_positive():
     assert fit_boosting([0, 0], ["a", "b"], "logistic").predict([0]) == ["b"]
 
 
-def test_leaf_indices_and_the_shared_tree_form():
-    model = fit_boosting(X, Y, "logistic", 4)
-    indices = model.leaf_indices(X)
-    assert indices.shape == (600, 4)
-    for m in range(4):
-        tree = model.as_tree(m)
-        assert np.array_equal(tree.leaves[indices[:, m]], tree.apply(X))
-        assert np.array_equal(np.bincount(indices[:, m]), tree.weight[tree.leaves])
-        assert np.array_equal(tree.predict(X)[:, 0], model.tree_values(X, m))
+def test_the_shared_tree_form():
+    for m, step in enumerate(boost(X, Y, "logistic", 4)):
+        tree = step.model.as_tree(m)
+        assert np.array_equal(step.leaves, tree.apply(X))
+        assert np.array_equal(np.bincount(step.leaves)[tree.leaves], tree.weight[tree.leaves])
+        assert np.array_equal(tree.predict(X)[:, 0], step.tree["value"][step.leaves])
+
+
+def test_stages_of_many_rows_are_those_of_few():
+    model = fit_boosting(X, Y, "logistic", 10)
+    points, y = np.tile(X, (41, 1)), np.tile(Y, 41)
+    assert np.array_equal(model.staged_scores(points), np.tile(model.staged_scores(X), 41))
+    assert model.staged_loss(points, y) == pytest.approx(model.staged_loss(X, Y), rel=1e-12)
 
 
 def test_inputs_stay_untouched():
     points, y = np.tile(X, (20, 1)), np.tile(Y, 20).astype(float)
     for loss in LOSSES:
-        fit_boosting(points, y, loss, 2, 1, 2, 1, gamma=1, initial=0, feature_share=0.5).leaf_indices(X[::2])
+        fit_boosting(points, y, loss, 2, 1, 2, 1, gamma=1, initial=0, feature_share=0.5).staged_scores(X[::2])
         fit_boosting(np.asfortranarray(points), y, loss, 2).predict(points)
     assert np.array_equal(points[:600], X)
     assert np.array_equal(y[:600], Y)
