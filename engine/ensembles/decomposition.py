@@ -3,13 +3,18 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.typing import ArrayLike
 
 from engine.arrays import Matrix, Vector
 from engine.checks import as_matrix, as_vector, one_of, real_number, whole_number
 from engine.compiling import kernel
-from engine.draws import new_stream, uniform
+from engine.ensembles.bagging import bootstrap_counts
 from engine.errors import InputError
+from engine.trees.grower import SQUARED_ERROR, Grower, Rules, Workspace, grow_nodes, rows_in_use
+from engine.trees.scans import Node, Rows
+from engine.trees.tree import Tree
+from engine.trees.walking import LEAF, Blocks, in_blocks, walk
 
 METHODS = ("tree", "bagging", "boosting")
 
@@ -35,83 +40,51 @@ def variance_of_mean(spread: float, correlation: float, n_models: int) -> float:
     return rho * v + (1 - rho) * v / whole_number(n_models, "n_models")
 
 
-@kernel
-def deepen(x: Vector, sums: Vector, ends: np.ndarray) -> None:
-    """Split every leaf of a regression tree on sorted x once more, where squared error falls most.
+class Bed(NamedTuple):
+    """One training set, and the memory in which one tree after another grows on it.
 
-    On a line a leaf is a run of rows, from `start` to `ends[start]`, and sums[i] = y₀ + … + yᵢ₋₁.
-    That is far quicker than the general grower, for the thousands of tiny trees needed here.
+    These trees take a few microseconds each, so a call from Python for each would cost more than they do.
     """
-    start = 0
-    while start < len(x):
-        stop, best, cut = ends[start], 0.0, 0
-        mean = (sums[stop] - sums[start]) / (stop - start)
-        for i in range(start + 1, stop):
-            excess = sums[i] - sums[start] - (i - start) * mean
-            gain = excess * excess / ((i - start) * (stop - i))
-            if gain > best * (1 + 1e-11) and x[i - 1] < x[i]:
-                best, cut = gain, i
-        if cut:
-            ends[start], ends[cut] = cut, stop
-        start = stop
+
+    columns: Matrix
+    order: Rows
+    rules: Rules
+    tree: Tree
+    node: Node
+    work: Workspace
 
 
-@kernel
-def plant(y: Vector, sums: Vector, ends: np.ndarray) -> None:
-    """Start a tree as one leaf."""
-    sums[0], ends[0] = 0.0, len(y)
-    for i in range(len(y)):
-        sums[i + 1] = sums[i] + y[i]
+# Without the type, Numba would compile `grow_nodes` a second time, for the literal 0.
+@kernel(locals={"seed": int64})
+def add_trees(bed: Bed, weights: Matrix, share: float, points: Blocks, F: Matrix) -> None:
+    """Grow a CART for each row of `weights`, and add `share` of its predictions at `points` to F[-1].
+
+    Each earlier line of F gets the same trees with one level less. If the training rows follow the
+    queries in `points`, their targets lose what was added, so that the next tree fits the residuals.
+    """
+    tree, node, depths, seed = bed.tree, bed.node, bed.work.spans[:, 2], 0
+    leaves, n_queries = np.empty(len(points.X), np.int64), F.shape[1]
+    for w in weights:
+        n = 0
+        for i in range(len(w)):
+            node.w[i] = w[i]
+            n += w[i] > 0
+        order = rows_in_use(bed.order, w, n)
+        n_nodes = grow_nodes(tree, bed.columns, order, n, node, bed.rules, bed.work, seed)
+        for cut in range(len(F)):
+            for t in range(n_nodes):
+                if depths[t] >= bed.rules.max_depth - cut:
+                    tree.left[t] = LEAF
+            walk(tree.feature, tree.threshold, tree.left, points, leaves)
+            for i in range(n_queries):
+                F[-1 - cut, i] += share * tree.value[leaves[i], 0]
+        for i, leaf in enumerate(leaves[n_queries:]):
+            node.y[i] -= share * tree.value[leaf, 0]
 
 
-@kernel
-def add_tree(x: Vector, sums: Vector, ends: np.ndarray, share: float, queries: Vector, into: Vector) -> None:
-    """Add `share` of each leaf's mean at the sorted queries. Thresholds are midpoints, and left is ≤."""
-    start = q = 0
-    while start < len(x):
-        stop = ends[start]
-        value = share * (sums[stop] - sums[start]) / (stop - start)
-        edge = (x[stop - 1] + x[stop]) / 2 if stop < len(x) else np.inf
-        while q < len(queries) and queries[q] <= edge:
-            into[q] += value
-            q += 1
-        start = stop
-
-
-@kernel
-def average_trees(x: Vector, y: Vector, n_trees: int, stream: int, queries: Vector, fits: Matrix) -> None:
-    """fits[d] += the mean of trees of depth d + 1, on bootstrap samples unless `stream` is negative."""
-    n = len(x)
-    xs, ys, sums = x.copy(), y.copy(), np.empty(n + 1)
-    ends, counts = np.empty(n, np.int64), np.zeros(n, np.int64)
-    for tree in range(n_trees):
-        if stream >= 0:
-            for i in range(n):
-                counts[int(n * uniform(stream, tree * n + i))] += 1
-            row = 0
-            for i in range(n):
-                while counts[row] == 0:
-                    row += 1
-                xs[i], ys[i] = x[row], y[row]
-                counts[row] -= 1
-        plant(ys, sums, ends)
-        for depth in range(len(fits)):
-            deepen(xs, sums, ends)
-            add_tree(xs, sums, ends, 1 / n_trees, queries, fits[depth])
-
-
-@kernel
-def boost_trees(x: Vector, y: Vector, n_trees: int, rate: float, queries: Vector, fits: Matrix) -> None:
-    """fits[d] += trees of depth d + 1, each fitted to the residuals and shrunk by `rate`."""
-    sums, ends = np.empty(len(x) + 1), np.empty(len(x), np.int64)
-    for depth in range(len(fits)):
-        residuals = y.copy()
-        for _ in range(n_trees):
-            plant(residuals, sums, ends)
-            for _level in range(depth + 1):
-                deepen(x, sums, ends)
-            add_tree(x, sums, ends, -rate, x, residuals)
-            add_tree(x, sums, ends, rate, queries, fits[depth])
+def _bed(x: Vector, y: Vector, max_depth: int) -> Bed:
+    grower = Grower(x[:, None], y, 1, Rules(SQUARED_ERROR, max_depth))
+    return Bed(grower.columns, grower.order, grower.rules, *grower.blank(np.empty(len(x)), len(x)))
 
 
 def refit(
@@ -139,13 +112,16 @@ def refit(
     order, ranks, means = xs.argsort(axis=1), places.argsort(), ys.mean(axis=1, keepdims=True)
     xs, ys, places = np.take_along_axis(xs, order, 1), np.take_along_axis(ys - means, order, 1), places[ranks]
     fits = np.zeros((len(xs), whole_number(max_depth, "max_depth", 1, 64), len(places)))
+    n, deepest = xs.shape[1], fits.shape[1]
     for row, targets, fit in zip(xs, ys, fits, strict=True):
         if method == "boosting":
-            boost_trees(row, targets, n_trees, rate, places, fit)
-        elif method == "bagging":
-            average_trees(row, targets, n_trees, new_stream(rng), places, fit)
+            weights, points = np.ones((n_trees, n)), in_blocks(np.append(places, row).reshape(-1, 1))
+            for d in range(deepest):
+                add_trees(_bed(row, targets, d + 1), weights, rate, points, fit[d : d + 1])
         else:
-            average_trees(row, targets, 1, -1, places, fit)
+            weights = bootstrap_counts(n, rng, n_trees) if method == "bagging" else np.ones((1, n))
+            points = in_blocks(places.reshape(-1, 1))
+            add_trees(_bed(row, targets, deepest), weights, 1 / len(weights), points, fit)
     return fits.take(ranks.argsort(), axis=2).swapaxes(0, 1) + means
 
 
