@@ -9,11 +9,14 @@ from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_matrix, as_vector, real_number, same_length, whole_number
 from engine.compiling import kernel
 from engine.errors import InputError
+from engine.trees.target import majority
 
 # exp(−VANISHING) and TINY are near the smallest float64 that keeps all its digits.
 VANISHING = 700
 TINY = 1e-290
-PAIRS_AT_ONCE = 400_000
+DRAWS_AT_ONCE = 50_000
+# A tile of this many rows and queries has its terms in the processor's cache.
+ROWS_AT_ONCE, QUERIES_AT_ONCE = 256, 200
 
 
 def out_of_bag_probability(n: int) -> float:
@@ -27,23 +30,35 @@ def expected_distinct(n: int) -> float:
     return n * (1 - out_of_bag_probability(n))
 
 
-def bootstrap_draws(n: int, rng: np.random.Generator) -> Indices:
-    """n rows drawn with replacement, in the order drawn."""
-    return rng.integers(n, size=whole_number(n, "n"))
+def bootstrap_draws(n: int, rng: np.random.Generator, n_samples: int = 1) -> Indices:
+    """n rows drawn with replacement, in the order drawn, for one sample after another."""
+    return rng.integers(n, size=whole_number(n, "n") * n_samples)
 
 
-def bootstrap_counts(n: int, rng: np.random.Generator) -> Vector:
-    """How often each row was drawn. Training with these weights is training on the sample."""
-    return np.bincount(bootstrap_draws(n, rng), minlength=n).astype(np.float64)
+@kernel
+def count_draws(draws: Indices, counts: Matrix) -> None:
+    n = counts.shape[1]
+    for sample in range(len(counts)):
+        for row in draws[sample * n : (sample + 1) * n]:
+            counts[sample, np.uint64(row)] += 1
 
 
-def out_of_bag_error(votes: Matrix, y: Indices) -> float:
+def bootstrap_counts(n: int, rng: np.random.Generator, n_samples: int = 1) -> Matrix:
+    """How often each sample drew each row, (samples, n). Training with these weights is training on it."""
+    counts, step = np.zeros((n_samples, whole_number(n, "n"))), -(-DRAWS_AT_ONCE // n)
+    for batch in (counts[start : start + step] for start in range(0, n_samples, step)):
+        count_draws(bootstrap_draws(n, rng, len(batch)), batch)
+    return counts
+
+
+def out_of_bag_error(votes: Matrix, y: Indices | Vector) -> float:
     """The share of mistakes among the rows that have a vote, or NaN if none has.
 
     `votes[i, k]` counts the models that never saw row i and choose class k. A tie goes to the first class.
     """
-    judged = votes.any(axis=1)
-    return float(np.mean(votes.argmax(axis=1)[judged] != y[judged])) if judged.any() else np.nan
+    judged = votes @ np.ones(votes.shape[1]) > 0
+    mistakes = np.count_nonzero(judged & (majority(votes) != y))
+    return mistakes / np.count_nonzero(judged) if judged.any() else np.nan
 
 
 @kernel
@@ -83,16 +98,20 @@ def moment_terms(x: Vector, v: Vector, queries: Vector, w: Matrix) -> Matrix:
 
 def local_lines(x: Vector, y: Vector, counts: Matrix, queries: Vector, tau: float) -> Matrix:
     """`local_line` for every sample and query. The samples share one matrix product for their sums."""
-    level = np.median(y)
+    level = np.partition(y, len(y) // 2)[len(y) // 2]  # a median
     with np.errstate(all="ignore"):
-        w = np.exp(-0.5 * ((x - queries[:, None]) / tau) ** 2)
-        sums = moment_terms(x, y - level, queries, w).reshape(-1, len(x)) @ counts.T
+        sums = np.zeros((5 * len(queries), len(counts)))
+        for rows in (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(x), ROWS_AT_ONCE)):
+            w = np.exp(-0.5 * ((x[rows] - queries[:, None]) / tau) ** 2)
+            terms = moment_terms(x[rows], y[rows] - level, queries, w)
+            sums += terms.reshape(len(sums), -1) @ counts[:, rows].T
         W, S_x, S_y, S_xx, S_xy = sums.reshape(5, len(queries), len(counts))
         mean_u = S_x / W
         spread = S_xx - S_x * mean_u
         heights = level + S_y / W - (S_xy - S_y * mean_u) / spread * mean_u
     # Where next to one row holds all the weight, those sums cancel or vanish.
-    for j, b in np.argwhere(~((spread > 1e-6 * S_xx) & (np.minimum(W, spread) > TINY))):
+    for cell in np.flatnonzero(~((spread > 1e-6 * S_xx) & (np.minimum(W, spread) > TINY))):
+        j, b = divmod(cell, len(counts))
         heights[j, b] = local_line(x, y, counts[b], queries[j], tau)
     return heights.T
 
@@ -108,7 +127,7 @@ class LocalRegression:
 
     def curves(self, X: ArrayLike) -> Matrix:
         """Each sample's predictions, shape (samples, queries)."""
-        queries, step = as_matrix(X, columns=1).ravel(), -(-PAIRS_AT_ONCE // len(self.x))
+        queries, step = as_matrix(X, columns=1).ravel(), QUERIES_AT_ONCE
         batches = (queries[start : start + step] for start in range(0, len(queries), step))
         return np.hstack([local_lines(self.x, self.y, self.counts, q, self.bandwidth) for q in batches])
 
@@ -137,11 +156,9 @@ def fit_local_regression(
         counts = np.ones((1, len(x)))
     else:
         rng = np.random.default_rng(whole_number(seed, "seed", 0))
-        counts = np.array(
-            [bootstrap_counts(len(x), rng) for _ in range(whole_number(n_samples, "n_samples"))]
-        )
+        counts = bootstrap_counts(len(x), rng, whole_number(n_samples, "n_samples"))
     return LocalRegression(x.copy(), y.copy(), counts, bandwidth)
 
 
 def warm_up() -> None:
-    fit_local_regression([0], [0], 1).predict([0])
+    fit_local_regression([0], [0], 1, 1).predict([0])

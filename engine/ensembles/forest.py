@@ -1,8 +1,9 @@
 """Random forests: bagged trees that draw fresh candidate features at every split."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,12 +17,15 @@ from engine.impurity import shares
 from engine.pool import shards, spread
 from engine.trees.cart import Cart, growth_rules
 from engine.trees.grower import Grower
-from engine.trees.target import read_against, read_target
+from engine.trees.target import majority, read_against, read_target
 from engine.trees.walking import Blocks, in_blocks, walk
 
 # Below these sizes, a second thread spends its time waiting for the interpreter.
 CELLS_FOR_THREADS = 1500
 QUERIES_PER_THREAD = 2000
+TREES_AT_ONCE = 10
+
+Result = TypeVar("Result")
 
 
 def candidate_probability(d: int, m: int, n_splits: int = 1) -> float:
@@ -33,7 +37,7 @@ def candidate_probability(d: int, m: int, n_splits: int = 1) -> float:
 def hard_vote(probabilities: ArrayLike) -> Vector:
     """Each class's share of the trees that favor it, given each tree's class probabilities (trees, K)."""
     p = as_matrix(probabilities, "probabilities")
-    return shares(np.bincount(p.argmax(axis=1), minlength=p.shape[1]))
+    return shares(np.bincount(majority(p), minlength=p.shape[1]))
 
 
 def soft_vote(probabilities: ArrayLike) -> Vector:
@@ -52,14 +56,25 @@ def add_votes(votes: Matrix, answers: Vector, leaves: Indices, regression: bool)
             votes[i, np.uint32(answer)] += 1
 
 
-def _add_tree(votes: Matrix, model: Cart, blocks: Blocks) -> None:
-    tree, leaves = model.tree, np.empty(len(votes), np.int64)
+def _leaves(model: Cart, blocks: Blocks) -> Indices:
+    tree, leaves = model.tree, np.empty(len(blocks.X), np.int64)
     walk(tree.feature, tree.threshold, tree.left, blocks, leaves)
+    return leaves
+
+
+def _add_tree(votes: Matrix, model: Cart, leaves: Indices) -> None:
     add_votes(votes, model.answers, leaves, model.classes is None)
 
 
+def _ahead(task: Callable[[int], Result], n_trees: int, n_rows: int) -> Iterator[Result]:
+    """`task` for each tree in turn. On many rows, threads work out a few trees at a time."""
+    for start in range(0, n_trees, TREES_AT_ONCE):
+        batch = range(start, min(start + TREES_AT_ONCE, n_trees))
+        yield from spread(task, batch) if n_rows > QUERIES_PER_THREAD else map(task, batch)
+
+
 def _bootstrap(n: int, seed: int) -> Vector:
-    return bootstrap_counts(n, np.random.default_rng(seed))
+    return bootstrap_counts(n, np.random.default_rng(seed))[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +104,7 @@ class Forest:
         def tally(rows: tuple[int, int]) -> None:
             blocks, own = in_blocks(X[slice(*rows)]), votes[slice(*rows)]
             for model in self.trees:
-                _add_tree(own, model, blocks)
+                _add_tree(own, model, _leaves(model, blocks))
 
         spread(tally, shards(len(X), QUERIES_PER_THREAD))
         return np.divide(votes, len(self.trees), out=votes)
@@ -98,14 +113,15 @@ class Forest:
         """`votes` of the first tree, of the first two, and so on."""
         X, votes = self._prepare(X)
         blocks = in_blocks(X)
-        for n_trees, model in enumerate(self.trees, 1):
-            _add_tree(votes, model, blocks)
-            yield votes / n_trees
+        walks = _ahead(lambda t: _leaves(self.trees[t], blocks), len(self.trees), len(X))
+        for t, leaves in enumerate(walks):
+            _add_tree(votes, self.trees[t], leaves)
+            yield votes / (t + 1)
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class with most votes (the first, in a tie), or the trees' mean."""
         votes = self.votes(X)
-        return votes[:, 0] if self.classes is None else self.classes.take(votes.argmax(axis=1))
+        return votes[:, 0] if self.classes is None else self.classes.take(majority(votes))
 
     def out_of_bag_errors(self, X: ArrayLike, y: ArrayLike) -> Vector:
         """The error rate (or mean squared error) after 1, 2, … trees, given the training rows.
@@ -116,16 +132,21 @@ class Forest:
         same_length(X=X, y=truth)
         if len(X) != self.n_rows:
             raise InputError("bagging.other_rows", found=len(X), expected=self.n_rows)
+
+        def walk_unseen(t: int) -> tuple[Indices, Indices]:
+            unseen = (self.counts(t) == 0).nonzero()[0]
+            return unseen, _leaves(self.trees[t], in_blocks(X.take(unseen, axis=0)))
+
         judges, errors = np.zeros(len(X)), np.full(len(self.trees), np.nan)
-        for t, model in enumerate(self.trees):
-            unseen = np.flatnonzero(self.counts(t) == 0)
-            own = votes[unseen]
-            _add_tree(own, model, in_blocks(X[unseen]))
+        for t, (unseen, leaves) in enumerate(_ahead(walk_unseen, len(self.trees), len(X))):
+            own = votes.take(unseen, axis=0)
+            _add_tree(own, self.trees[t], leaves)
             votes[unseen] = own
-            judges[unseen] += 1
             if self.classes is not None:
-                errors[t] = out_of_bag_error(votes, truth.astype(np.int64))
-            elif (judged := judges > 0).any():
+                errors[t] = out_of_bag_error(votes, truth)
+                continue
+            judges[unseen] += 1
+            if (judged := judges > 0).any():
                 errors[t] = np.mean((votes[judged, 0] / judges[judged] - truth[judged]) ** 2)
         return errors
 

@@ -114,7 +114,8 @@ def weight_sums(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[float, float]
     """Σ(y − b)(a − b) and Σ(a − b)²."""
     y, a, b = as_vector(y), as_vector(a, "a"), as_vector(b, "b")
     same_length(y=y, a=a, b=b)
-    return float((y - b) @ (a - b)), float((a - b) @ (a - b))
+    gaps = a - b
+    return float((y - b) @ gaps), float(gaps @ gaps)
 
 
 def best_weight(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> float:

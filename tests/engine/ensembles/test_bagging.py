@@ -6,6 +6,7 @@ from engine.ensembles.bagging import (
     bootstrap_counts,
     expected_distinct,
     fit_local_regression,
+    local_line,
     out_of_bag_error,
     out_of_bag_probability,
 )
@@ -19,7 +20,7 @@ def test_out_of_bag_probability():
 
 def test_samples_hold_the_expected_number_of_distinct_rows():
     rng = np.random.default_rng(0)
-    counts = np.array([bootstrap_counts(5, rng) for _ in range(4000)])
+    counts = bootstrap_counts(5, rng, 12_000)
     assert (counts.sum(axis=1) == 5).all()
     assert np.count_nonzero(counts, axis=1).mean() == pytest.approx(expected_distinct(5), abs=0.04)
 
@@ -41,6 +42,13 @@ def test_each_curve_is_a_weighted_least_squares_line(bandwidth):
     ]
     np.testing.assert_allclose(model.curves(queries), expected, atol=1e-7)
     np.testing.assert_allclose(model.predict(queries), np.mean(expected, axis=0), atol=1e-7)
+
+
+def test_many_rows_and_queries_give_the_lines_of_one_at_a_time():
+    (x, y), queries = wave(1000), np.linspace(-3, 3, 230)
+    model = fit_local_regression(x, y, 0.3, 2)
+    expected = [[local_line(x, y, counts, q, 0.3) for q in queries] for counts in model.counts]
+    np.testing.assert_allclose(model.curves(queries), expected, atol=1e-10)
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1, 1e9), (1e-100, 0), (1e100, 0)])

@@ -107,3 +107,17 @@ def test_hard_and_soft_votes_can_differ():
 def test_bad_input(call):
     with pytest.raises(InputError):
         call()
+
+
+def test_stages_on_many_rows_are_those_of_smaller_forests():
+    X, y = cloud("moons", 2500, 0.5)
+    forest = fit_forest(X, y, 13)
+    stages, errors = list(forest.staged_votes(X)), forest.out_of_bag_errors(X, y)
+    for n_trees in (1, 10, 11, 13):
+        smaller = fit_forest(X, y, n_trees)
+        np.testing.assert_array_equal(stages[n_trees - 1], smaller.votes(X))
+        votes = sum(
+            np.eye(2)[model.predict(X)] * (smaller.counts(t) == 0)[:, None]
+            for t, model in enumerate(smaller.trees)
+        )
+        assert errors[n_trees - 1] == np.mean((votes.argmax(axis=1) != y)[votes.any(axis=1)])
