@@ -9,10 +9,11 @@ import numpy as np
 import xgboost
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
+from benchmarks.sizes import sized
 from benchmarks.workload import Race, Workload
 from engine.arrays import Matrix, Vector
 from engine.data.points import cloud, wave_truth
-from engine.ensembles.boosting import fit_boosting
+from engine.ensembles.boosting import Booster, fit_boosting
 from engine.pool import THREADS
 
 RATE, L2 = 0.1, 1.0
@@ -122,6 +123,63 @@ def race(make: Callable[[str], Task], loss: str, depth: int, rounds: int = 100, 
     )
 
 
+def rounded(n: int) -> Task:
+    """With one decimal, every value has a bin of its own, and all libraries grow much the same trees."""
+    task = table("squared", n)
+    return task._replace(X=task.X.round(1))
+
+
+def fitted(task: Task, depth: int = 3) -> tuple[Booster, dict[str, Any]]:
+    peers = {name: new().fit(task.X, task.y) for name, new in peer_models("squared", 100, depth, 1).items()}
+    return fit_boosting(task.X, task.y, "squared", 100, RATE, depth, L2), peers
+
+
+def same_fit(y: Vector) -> Callable[[Matrix, Matrix], bool]:
+    """The two agree if their R² is within a point, at every stage."""
+
+    def agree(ours: Matrix, theirs: Matrix) -> bool:
+        a, b = (np.mean((F - y) ** 2, axis=-1) for F in (ours, theirs))
+        return np.allclose(a, b, rtol=0, atol=0.01 * np.var(y))
+
+    return agree
+
+
+def predictions(n: int, depth: int = 3) -> Race:
+    (model, peers), (X, y, *_) = fitted(rounded(10_000), depth), rounded(n)
+    calls: dict[str, Callable[[], Any]] = {name: partial(peer.predict, X) for name, peer in peers.items()}
+    return Race(partial(model.predict, X), calls, same_fit(y))
+
+
+def stages(n: int) -> Race:
+    """Only scikit-learn goes through the stages in one pass."""
+    (model, peers), (X, y, *_) = fitted(rounded(10_000)), rounded(n)
+    staged = {"scikit-learn": lambda: np.array(list(peers["scikit-learn"].staged_predict(X)))}
+    return Race(lambda: model.staged_scores(X)[1:], staged, same_fit(y))
+
+
+def learning_curve(n: int) -> Race:
+    (model, peers), (X, y, *_) = fitted(rounded(10_000)), rounded(n)
+
+    def staged() -> list[float]:
+        return [np.mean((y - F) ** 2) / 2 for F in peers["scikit-learn"].staged_predict(X)]
+
+    return Race(
+        lambda: model.staged_loss(X, y)[1:],
+        {"scikit-learn": staged},
+        partial(np.allclose, rtol=0, atol=0.01 * np.var(y) / 2),
+    )
+
+
+def pictures(side: int) -> Race:
+    (model, peers), axis = fitted(plane("squared")), np.linspace(-2, 2, side)
+    grid = np.column_stack([coordinate.ravel() for coordinate in np.meshgrid(axis, axis)])
+    return Race(
+        lambda: [picture.ravel() for picture in model.staged_grid(axis, axis)][1:],
+        {"scikit-learn": lambda: list(peers["scikit-learn"].staged_predict(grid))},
+        same_fit(wave_truth(grid[:, 0]) + grid[:, 1]),
+    )
+
+
 def large(name: str, loss: str = "logistic", rounds: int = 100, share: float = 1.0, **shape: Any) -> Workload:
     prepare = partial(race, partial(table, **shape), loss, 6, rounds, share)
     return Workload(f"Boosting of {rounds}, {name}, depth 6", 2, prepare, headline=name == "large")
@@ -141,4 +199,9 @@ WORKLOADS = [
     large("10,000×20", n=10_000),
     large("300,000×4", n=300_000, d=4, rounds=50),
     large("5,000×200", n=5000, d=200, rounds=30),
+    *sized("Scores of 100 boosted trees, {:,}×20", predictions, 1000, 100_000),
+    *sized("Scores of 100 boosted trees, {:,}×20, depth 6", partial(predictions, depth=6), 100_000),
+    *sized("Scores after each of 100 boosted trees, {:,}×20", stages, 1000, 100_000),
+    *sized("Loss after each of 100 boosted trees, {:,}×20", learning_curve, 1000, 100_000),
+    *sized("Picture after each of 100 boosted trees, {0}×{0}", pictures, 30, 200),
 ]

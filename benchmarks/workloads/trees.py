@@ -1,23 +1,27 @@
-"""Trees, forests, AdaBoost and bagging. A call fits a model and predicts rows that it has not seen."""
+"""Trees, forests and AdaBoost. Most calls fit a model and predict rows that it has not seen."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from copy import copy
 from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple
+from warnings import catch_warnings
 
 import numpy as np
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier, RandomForestRegressor
-from sklearn.metrics import mutual_info_score, r2_score
+from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from benchmarks.sizes import sized
 from benchmarks.workload import Race, Workload
 from engine.arrays import Labels, Matrix
-from engine.data.points import cloud, wave
+from engine.data.points import cloud
 from engine.ensembles.adaboost import fit_adaboost
-from engine.ensembles.bagging import fit_local_regression
 from engine.ensembles.forest import fit_forest
 from engine.pool import THREADS
-from engine.trees import cost_complexity_path, fit_cart, fit_multiway, impurity_curve, information_gain
+from engine.trees import fit_cart, fit_multiway
 
 HELD_OUT = 10_000
 
@@ -98,12 +102,6 @@ def adaboost(task: Callable[[], Task], n_rounds: int = 100) -> Callable[[], Race
     return models(partial(fit_adaboost, n_rounds=n_rounds), peer, task)
 
 
-def gain(n: int) -> Race:
-    feature, y = np.random.default_rng(0).integers(5, size=(2, n))
-    peers = {"scikit-learn": lambda: mutual_info_score(feature, y) / np.log(2)}
-    return Race(lambda: information_gain(feature, y), peers, lambda a, b: abs(a - b) < 1e-12)
-
-
 def id3(n: int) -> Race:
     """On yes-or-no features, ID3 and an entropy CART are the same algorithm."""
 
@@ -121,42 +119,67 @@ def numeric_id3(n: int) -> Race:
     return models(partial(fit_multiway, max_depth=6), peer, partial(table, n))()
 
 
-def thresholds(n: int) -> Race:
-    """We score every threshold of one feature, and the peer keeps only the best."""
-    X, y = cloud("moons", n, 0.4)
-    x, stump = X[:, :1].astype(np.float32).astype(np.float64), DecisionTreeClassifier(max_depth=1)
+def c45(n: int, depth: int, missing: float = 0) -> Race:
+    """No peer library has C4.5. The nearest is an entropy CART, which chooses alike in large nodes."""
 
-    def ours() -> float:
-        curve = impurity_curve(x, y)
-        return curve.thresholds[curve.best[0]]
+    def task() -> Task:
+        X, y, queries, _, truth = table(n)
+        X, queries = X > 0, queries > 0
+        if missing:
+            X = np.where(np.random.default_rng(0).random(X.shape) < missing, np.nan, X)
+        return Task(X, y, queries[: n // 10], queries, truth)
 
-    return Race(ours, {"scikit-learn": lambda: stump.fit(x, y).tree_.threshold[0]}, np.allclose)
+    peer = DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0)
+    return models(partial(fit_multiway, rule="c45", max_depth=depth, numeric=[]), peer, task)()
 
 
-def pruning_path(n: int) -> Race:
-    """Both grow a regression tree, where the two definitions of R coincide, and find every α."""
-    X, y = numbers(n)[:2]
-    peer = DecisionTreeRegressor(min_samples_leaf=5, random_state=0)
+def same_accuracy(truth: Labels) -> Callable[[Labels, Labels], bool]:
+    return lambda ours, theirs: abs(np.mean(ours == truth) - np.mean(theirs == truth)) <= 0.01
+
+
+def out_of_bag(n: int) -> Race:
+    """We give the error after each tree of a fitted forest, and the peer only that after the last."""
+    X, y = table(n)[:2]
+    peer = RandomForestClassifier(100, n_jobs=THREADS, random_state=0, warm_start=True).fit(X, y)
+    model = fit_forest(X, y)
+
+    def theirs() -> float:
+        with catch_warnings(action="ignore"):  # that a warm start adds no tree
+            return 1 - copy(peer).set_params(oob_score=True).fit(X, y).oob_score_
+
     return Race(
-        lambda: cost_complexity_path(fit_cart(X, y, "squared_error", min_leaf=5), X, y).alphas,
-        {"scikit-learn": lambda: peer.cost_complexity_pruning_path(X, y).ccp_alphas},
-        lambda a, b: np.allclose(a[-20:], b[-20:]),
+        lambda: model.out_of_bag_errors(X, y)[-1], {"scikit-learn": theirs}, lambda a, b: abs(a - b) <= 0.01
     )
 
 
-def bagged_lines(n: int) -> Race:
-    """No peer library has this, so the other side is the same sums as matrix products."""
-    (x, y), queries = wave(n), np.linspace(-3, 3, 200)
+def forest_stages(task: Callable[[], Task]) -> Race:
+    X, y, queries, *_ = task()
+    model, peer = fit_forest(X, y), RandomForestClassifier(100, n_jobs=THREADS, random_state=0).fit(X, y)
 
-    def by_products() -> Matrix:
-        counts, u = fit_local_regression(x, y, 0.3, 100).counts, x[:, None] - queries
-        w = np.exp(-0.5 * (u / 0.3) ** 2)
-        W, S_x, S_xx, S_y, S_xy = (counts @ (w * term) for term in (1, u, u * u, y[:, None], u * y[:, None]))
-        return (S_xx * S_y - S_x * S_xy) / (W * S_xx - S_x**2)
+    def theirs() -> Matrix:
+        rows = queries.astype(np.float32)
+        totals = accumulate(tree.predict_proba(rows, check_input=False) for tree in peer.estimators_)
+        return last(total / n_trees for n_trees, total in enumerate(totals, 1))
 
     return Race(
-        lambda: fit_local_regression(x, y, 0.3, 100).curves(queries), {"NumPy": by_products}, np.allclose
+        lambda: last(model.staged_votes(queries)),
+        {"scikit-learn": theirs},
+        lambda a, b: np.abs(a - b).mean() < 0.05,  # The two sides draw different samples.
     )
+
+
+def adaboost_stages(task: Callable[[], Task]) -> Race:
+    X, y, _, held_out, truth = task()
+    model, peer = fit_adaboost(X, y, 100), AdaBoostClassifier(n_estimators=100, random_state=0).fit(X, y)
+    return Race(
+        lambda: last(model.staged_votes(held_out)).argmax(axis=1),
+        {"scikit-learn": lambda: last(peer.staged_decision_function(held_out)) > 0},
+        same_accuracy(truth),
+    )
+
+
+def last(stages: Iterable[Matrix]) -> Matrix:
+    return deque(stages, maxlen=1)[0]
 
 
 WORKLOADS = [
@@ -181,16 +204,16 @@ WORKLOADS = [
     Workload("AdaBoost of 100, demo, rings", 15, adaboost(partial(demo, "rings"))),
     Workload("AdaBoost of 100, demo, three blobs", 15, adaboost(partial(demo, "blobs"))),
     Workload("AdaBoost of 100, 4,000×20", 2, adaboost(partial(table, 4000))),
-    Workload("Information gain, 1,000", 2, partial(gain, 1000)),
-    Workload("Information gain, 1,000,000", 2, partial(gain, 1_000_000)),
     Workload("ID3, 1,000×20", 2, partial(id3, 1000)),
     Workload("ID3, 100,000×20", 2, partial(id3, 100_000)),
     Workload("ID3 on numbers, depth 6, 1,000×20", 2, partial(numeric_id3, 1000)),
     Workload("ID3 on numbers, depth 6, 20,000×20", 2, partial(numeric_id3, 20_000)),
-    Workload("Impurity of every threshold, 1,000", 2, partial(thresholds, 1000)),
-    Workload("Impurity of every threshold, 100,000", 2, partial(thresholds, 100_000)),
-    Workload("Cost-complexity path, 1,000×20", 2, partial(pruning_path, 1000)),
-    Workload("Cost-complexity path, 30,000×20", 2, partial(pruning_path, 30_000)),
-    Workload("Bagged local regression, 200 rows", 1, partial(bagged_lines, 200)),
-    Workload("Bagged local regression, 20,000 rows", 1, partial(bagged_lines, 20_000)),
+    Workload("C4.5, depth 4, 1,000×20", 2, partial(c45, 1000, 4)),
+    Workload("C4.5, depth 8, 100,000×20", 2, partial(c45, 100_000, 8)),
+    Workload("C4.5, depth 8, 100,000×20, a tenth missing", 2, partial(c45, 100_000, 8, 0.1)),
+    *sized("Out-of-bag errors of 100 trees, {:,}×20", out_of_bag, 1000, 10_000),
+    Workload("Votes after each of 100 trees, demo", 2, partial(forest_stages, partial(demo, "moons"))),
+    Workload("Votes after each of 100 trees, 10,000×20", 2, partial(forest_stages, partial(table, 5000))),
+    Workload("Votes after each of 100 stumps, 10,000×2", 2, partial(adaboost_stages, partial(demo, "moons"))),
+    Workload("Votes after each of 100 stumps, 10,000×20", 2, partial(adaboost_stages, partial(table, 4000))),
 ]
