@@ -58,7 +58,7 @@ def use_boosting():
     X, y = cloud("moons", 600)
     X, y = np.tile(X, (20, 1)), np.tile(y, 20).astype(float)
     for loss in LOSSES:
-        fit_boosting(X, y, loss, 2, 1, 2, 1, gamma=1, initial=0, feature_share=0.5).leaf_indices(X[::2])
+        fit_boosting(X, y, loss, 2, 1, 2, 1, gamma=1, initial=0, feature_share=0.5).staged_scores(X[::2])
         for table in layouts(X):
             fit_boosting(table, y, loss, 2).predict(table)
 
