@@ -11,6 +11,9 @@ from numpy.typing import ArrayLike
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_matrix, as_vector, one_of, whole_number
 from engine.compiling import kernel
+from engine.neighbors.lanes import inlined
+from engine.neighbors.ordering import stable_order
+from engine.pool import shards, spread
 
 NONE = -1
 MEDIANS, AXES = ("upper", "lower"), ("turn", "range", "variance")
@@ -19,6 +22,9 @@ TURN, RANGE, VARIANCE = range(len(AXES))
 TIE = 1e-12
 ACTIONS = ("descend", "visit", "backtrack", "cross", "prune")
 DESCEND, VISIT, BACKTRACK, CROSS, PRUNE = range(len(ACTIONS))
+# No tree is this deep.
+DEPTH = 65
+QUERIES_PER_THREAD = 500
 
 
 class KdTree(NamedTuple):
@@ -53,14 +59,6 @@ class SearchStep(NamedTuple):
     measured: int
 
 
-def _sorted_rows(X: Matrix) -> Indices:
-    """For each column, the rows in rising order of it, and equal values in row order."""
-    columns = np.ascontiguousarray(X.T)
-    values = np.sort(columns)
-    # The stable sort is several times slower, and only ties need it.
-    return columns.argsort(kind="stable" if (values[:, 1:] == values[:, :-1]).any() else None)
-
-
 @kernel
 def _widest_axis(X: Matrix, orders: Indices, start: int, stop: int, rule: int) -> int:
     """The first axis with the largest range, or variance, within a group."""
@@ -78,7 +76,7 @@ def _widest_axis(X: Matrix, orders: Indices, start: int, stop: int, rule: int) -
     return axis
 
 
-@kernel(_nrt=False)
+@inlined
 def _divide(
     orders: Indices, axis: int, start: int, middle: int, stop: int, side: Vector, spare: Indices
 ) -> None:
@@ -102,7 +100,7 @@ def _divide(
 def _grow(tree: KdTree, orders: Indices, is_lower: bool, rule: int) -> None:
     """Fill in the tree. A group is one stretch of all the `orders`, so it is never sorted again."""
     n, d = tree.X.shape
-    side, spare, waiting = np.empty(n), np.empty(n, np.int64), np.empty((65, 4), np.int64)
+    side, spare, waiting = np.empty(n), np.empty(n, np.int64), np.empty((DEPTH, 4), np.int64)
     waiting[0], count = (0, n, NONE, 0), 1
     while count:
         count -= 1
@@ -134,8 +132,9 @@ def build_kd_tree(X: ArrayLike, median: str = "upper", axes: str = "turn") -> Kd
     is_lower, rule = one_of(median, "median", MEDIANS) == "lower", AXES.index(one_of(axes, "axes", AXES))
     tree = KdTree(X, NONE, *np.full((4, len(X)), NONE))
     # Axes taken in turn never get past the tree's height.
-    _grow(tree, _sorted_rows(X[:, : len(X).bit_length()] if rule == TURN else X), is_lower, rule)
-    return tree._replace(root=int(tree.depth.argmin()))
+    columns = X.T[: len(X).bit_length()] if rule == TURN else X.T
+    _grow(tree, stable_order(columns.copy()), is_lower, rule)
+    return KdTree(X, int(tree.depth.argmin()), *tree[2:])
 
 
 def subtree(tree: KdTree, node: int) -> list[int]:
@@ -167,64 +166,74 @@ def must_cross(plane_distance: float, radius: float) -> bool:
     return plane_distance <= radius
 
 
-@kernel
+@inlined
 def _sides(tree: KdTree, node: int, query: Vector) -> tuple[int, int, float]:
     """The query's own child, the other, and |q_axis − x_axis|. A query on the plane goes right."""
-    gap = query[tree.axis[node]] - tree.X[node, tree.axis[node]]
-    if gap < 0:
-        return tree.left[node], tree.right[node], -gap
-    return tree.right[node], tree.left[node], gap
+    row = np.uint64(node)
+    axis, left, right = np.uint64(tree.axis[row]), tree.left[row], tree.right[row]
+    gap = query[axis] - tree.X[row, axis]
+    return left if gap < 0 else right, right if gap < 0 else left, abs(gap)
 
 
-@kernel
-def _distance(x: Vector, query: Vector) -> float:
+@inlined
+def _distance(tree: KdTree, node: int, query: Vector) -> float:
     total = 0.0
-    for j in range(len(x)):
-        total += (x[j] - query[j]) ** 2
+    for j in range(len(query)):
+        total += (tree.X[np.uint64(node), j] - query[j]) ** 2
     return math.sqrt(total)
 
 
-@kernel
-def _search(tree: KdTree, query: Vector) -> list[tuple[int, int, int, float]]:
-    """Every move of the search for the nearest point, as (action, node, best, radius)."""
+@inlined
+def _note(moves: Indices, count: int, action: int, node: int, best: int) -> int:
+    """Write down a move, if there is room for it, and count it."""
+    if count < len(moves):
+        moves[count, 0], moves[count, 1], moves[count, 2] = action, node, best
+    return count + 1
+
+
+@kernel(_nrt=False)
+def _search(tree: KdTree, query: Vector, path: Indices, moves: Indices) -> tuple[int, int]:
+    """Search for the nearest point. Count the moves, and the points that are measured."""
     best, radius = NONE, math.inf
-    moves, path = [(DESCEND, tree.root, best, radius)], [tree.root]
-    node, action = _sides(tree, tree.root, query)[0], VISIT
-    while path or node != NONE:
+    node, action, depth, count, measured = tree.root, VISIT, 0, 0, 0
+    while depth or node != NONE:
         while node != NONE:
-            moves.append((DESCEND, node, best, radius))
-            path.append(node)
+            count = _note(moves, count, DESCEND, node, best)
+            path[depth], depth = node, depth + 1
             node, action = _sides(tree, node, query)[0], VISIT
-        here = path.pop()
-        distance = _distance(tree.X[here], query)
+        here, depth = path[depth - 1], depth - 1
+        distance, measured = _distance(tree, here, query), measured + 1
         if distance < radius or (distance == radius and here < best):
             best, radius = here, distance
-        moves.append((action, here, best, radius))
-        action = BACKTRACK
+        count, action = _note(moves, count, action, here, best), BACKTRACK
         _, far, plane_distance = _sides(tree, here, query)
         if far != NONE:
             if must_cross(plane_distance, radius):
                 node = far
-            moves.append((PRUNE if node == NONE else CROSS, here, best, radius))
-    return moves
+            count = _note(moves, count, PRUNE if node == NONE else CROSS, here, best)
+    return count, measured
 
 
 @kernel
-def _measured_moves(tree: KdTree, query: Vector) -> list[tuple[int, int, int, float, float, int, float, int]]:
+def _measured_moves(tree: KdTree, query: Vector) -> list[tuple[str, int, int, float, float, int, float, int]]:
     """The search's moves, with the fields of `SearchStep`."""
-    steps, measured = [], 0
-    for action, node, best, radius in _search(tree, query):
+    # A node is passed, measured, and then crossed or pruned: three moves at most.
+    moves, steps, measured = np.empty((3 * len(tree.X), 3), np.int64), [], 0
+    for i in range(_search(tree, query, np.empty(DEPTH, np.int64), moves)[0]):
+        action, node, best = moves[i, 0], moves[i, 1], moves[i, 2]
         measured += action in (VISIT, BACKTRACK)
         _, far, plane_distance = _sides(tree, node, query)
-        distance = _distance(tree.X[node], query)
-        steps.append((action, node, far, distance, plane_distance, best, radius, measured))
+        distance, radius = (
+            _distance(tree, node, query),
+            math.inf if best == NONE else _distance(tree, best, query),
+        )
+        steps.append((ACTIONS[action], node, far, distance, plane_distance, best, radius, measured))
     return steps
 
 
 def search_steps(tree: KdTree, query: ArrayLike) -> Iterator[SearchStep]:
     """Go down to the query's cell, then back up, crossing each plane that the best ball reaches."""
-    for move in _measured_moves(tree, _point(query, "query", tree.X.shape[1])):
-        yield SearchStep(ACTIONS[move[0]], *move[1:])
+    yield from map(SearchStep._make, _measured_moves(tree, _point(query, "query", tree.X.shape[1])))
 
 
 def node_reached(tree: KdTree, query: ArrayLike) -> int:
@@ -233,18 +242,20 @@ def node_reached(tree: KdTree, query: ArrayLike) -> int:
 
 
 @kernel
-def _count_measured(tree: KdTree, queries: Matrix) -> Indices:
-    counts = np.zeros(len(queries), np.int64)
-    for q in range(len(queries)):
-        for move in _search(tree, queries[q]):
-            # Each node that the search descends through is measured once.
-            counts[q] += move[0] == DESCEND
-    return counts
+def _count_measured(tree: KdTree, queries: Matrix, counts: Indices, start: int, stop: int) -> None:
+    path, no_moves = np.empty(DEPTH, np.int64), np.empty((0, 3), np.int64)
+    for q in range(start, stop):
+        counts[q] = _search(tree, queries[q], path, no_moves)[1]
 
 
 def points_visited(tree: KdTree, queries: ArrayLike) -> Indices:
     """How many points the search measures for each query. Brute force measures all n."""
-    return _count_measured(tree, as_matrix(queries, "queries", tree.X.shape[1]))
+    queries = as_matrix(queries, "queries", tree.X.shape[1])
+    counts = np.empty(len(queries), np.int64)
+    spread(
+        lambda shard: _count_measured(tree, queries, counts, *shard), shards(len(counts), QUERIES_PER_THREAD)
+    )
+    return counts
 
 
 def visited_by_dimension(n: int, dimensions: list[int], n_queries: int = 30, seed: int = 0) -> Vector:

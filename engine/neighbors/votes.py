@@ -7,6 +7,7 @@ from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_vector, encode_labels, same_length
 from engine.compiling import kernel
 from engine.errors import InputError
+from engine.neighbors.ordering import stable_order
 
 # Weighted votes this close are equal but for rounding, as 1/2 and 1/3 + 1/6 are.
 TIE = 1e-12
@@ -77,8 +78,8 @@ def neighbor_weights(distances: ArrayLike, weighted: bool = True) -> Vector:
 def _nearest_first(values: Labels, distances: ArrayLike, weighted: bool) -> tuple[Indices, Matrix]:
     d = as_vector(distances, "distances")
     same_length(y=values, distances=d)
-    order = np.argsort(d, kind="stable")
-    return order.reshape(1, -1), neighbor_weights(d[order], weighted).reshape(1, -1)
+    order = stable_order(d[None])
+    return order, neighbor_weights(d[order[0]], weighted)[None]
 
 
 def vote(labels: ArrayLike, distances: ArrayLike, weighted: bool = False) -> object:
