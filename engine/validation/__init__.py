@@ -56,3 +56,4 @@ __all__ = [
 
 def warm_up() -> None:
     NearestNeighborRule([0, 1], [0, 1]).estimates(2)
+    list(k_fold(2, 2))

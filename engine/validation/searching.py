@@ -1,6 +1,5 @@
 """Grid search and random search over hyperparameters, and the arithmetic of their budgets."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -69,7 +68,18 @@ class Range:
 
 def grid_candidates(values: Mapping[str, Sequence[Any]]) -> Iterator[Candidate]:
     """Every combination of the listed values. The last name varies fastest."""
-    return (dict(zip(values, chosen, strict=True)) for chosen in itertools.product(*values.values()))
+    candidates: Iterator[Candidate] = iter([{}])
+    for name, options in values.items():
+        candidates = _with_each(candidates, name, options)
+    return candidates
+
+
+def _with_each(candidates: Iterator[Candidate], name: str, options: Sequence[Any]) -> Iterator[Candidate]:
+    for candidate in candidates:
+        for option in options:
+            extended = candidate.copy()
+            extended[name] = option
+            yield extended
 
 
 def random_candidates(ranges: Mapping[str, Range], trials: int, seed: Seed = 0) -> list[Candidate]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from engine.arrays import Indices
 from engine.checks import encode_labels, real_number, whole_number
@@ -17,6 +17,11 @@ from engine.compiling import kernel
 from engine.errors import InputError
 
 Seed: TypeAlias = int | np.random.Generator
+
+# Short splits are made many at a time, with up to this many row numbers in all.
+BATCH_CELLS = 2**16
+# A stretch of this many rows with none held out is listed at one go.
+STRETCH = 256
 
 
 class Split(NamedTuple):
@@ -36,23 +41,33 @@ class Folds:
         return self.k
 
     def __iter__(self) -> Iterator[Split]:
-        return (_holding_out(self.fold == index) for index in range(self.k))
+        sizes, batch = np.bincount(self.fold, minlength=self.k), max(1, BATCH_CELLS // len(self.fold))
+        for first in range(0, self.k, batch):
+            cuts = len(self.fold) - sizes[first : first + batch]
+            lists = np.empty((len(cuts), len(self.fold)), np.int64)
+            _part(self.fold, first, cuts, lists)
+            for rows, cut in zip(lists, cuts.tolist(), strict=True):
+                yield Split(rows[:cut], rows[cut:])
 
 
-@kernel
-def _part(held: NDArray[np.bool_], train: Indices, test: Indices) -> None:
-    """Each row is written to both lists and kept in one, which avoids a branch. Both need a spare place."""
-    tested = 0
-    for row in range(len(held)):
-        train[np.uint64(row - tested)] = test[np.uint64(tested)] = row
-        tested += held[row]
-
-
-def _holding_out(held: NDArray[np.bool_]) -> Split:
-    size = np.count_nonzero(held)
-    train, test = np.empty(len(held) - size + 1, np.int64), np.empty(size + 1, np.int64)
-    _part(held, train, test)
-    return Split(train[:-1], test[:-1])
+@kernel(_nrt=False)
+def _part(fold: Indices, first: int, cuts: Indices, lists: Indices) -> None:
+    """For each fold from `first` on, list the rows outside it, and from its cut on those inside."""
+    for i in range(len(lists)):
+        rows, train, test = lists[i], 0, cuts[i]
+        for start in range(0, len(fold), STRETCH):
+            stretch, inside = fold[start : start + STRETCH], 0
+            for j in range(len(stretch)):
+                inside += stretch[j] == first + i
+            if inside:
+                for j in range(len(stretch)):
+                    held = stretch[j] == first + i
+                    rows[np.uint64(test if held else train)] = start + j
+                    train, test = train + 1 - held, test + held
+            else:
+                for j in range(len(stretch)):
+                    rows[np.uint64(train + j)] = start + j
+                train += len(stretch)
 
 
 def generator(seed: Seed) -> np.random.Generator:
@@ -104,7 +119,7 @@ def hold_out(n: int, share: float, seed: Seed = 0) -> Split:
         raise InputError("validation.empty_part", share=share, n=n)
     held = np.zeros(n, bool)
     held[generator(seed).choice(n, size, replace=False, shuffle=False)] = True
-    return _holding_out(held)
+    return Split((~held).nonzero()[0], held.nonzero()[0])
 
 
 def bootstrap(n: int, seed: Seed = 0) -> Split:

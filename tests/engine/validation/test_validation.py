@@ -167,3 +167,13 @@ def test_threads_get_the_same_estimates():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(errors, range(16))) == list(map(errors, range(16)))
+
+
+@pytest.mark.parametrize(
+    ("n", "k", "seed"), [(700, 700, None), (1000, 3, None), (1000, 200, 0), (70_001, 3, 0)]
+)
+def test_each_split_lists_its_fold_and_the_rest_in_order(n, k, seed):
+    folds = v.k_fold(n, k, seed)
+    for index, (train, test) in zip(range(k), list(folds), strict=True):
+        assert np.array_equal(train, np.flatnonzero(folds.fold != index))
+        assert np.array_equal(test, np.flatnonzero(folds.fold == index))
