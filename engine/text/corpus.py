@@ -22,6 +22,8 @@ class Corpus:
     # All documents end to end. Document d is words[starts[d]:starts[d + 1]].
     words: Indices
     starts: Indices
+    # Each term's place in the vocabulary.
+    places: dict[str, int]
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -63,4 +65,5 @@ def read_corpus(documents: Iterable[str], stemming: bool = False, n: int = 1) ->
         starts.append(len(words))
     if not words:
         raise InputError("text.empty") if n == 1 else InputError("text.no_ngrams", n=n)
-    return Corpus(tuple(index), np.fromiter(words, np.int64, len(words)), np.array(starts))
+    index.default_factory = None
+    return Corpus(tuple(index), np.fromiter(words, np.int64, len(words)), np.array(starts), index)

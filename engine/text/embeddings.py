@@ -39,11 +39,23 @@ def softmax(scores: ArrayLike) -> Vector:
     return powers / powers.sum()
 
 
+@kernel(fastmath={"reassoc"})
+def _fill_units(vectors: Matrix, units: Matrix) -> None:
+    for i in range(len(vectors)):
+        square = 0.0
+        for k in range(vectors.shape[1]):
+            square += vectors[i, k] ** 2
+        length = math.sqrt(square) if square > 0 else 1
+        for k in range(vectors.shape[1]):
+            units[i, k] = vectors[i, k] / length
+
+
 def unit_vectors(vectors: ArrayLike) -> Matrix:
     """Each row at length 1. A zero row stays."""
     vectors = as_matrix(vectors, "vectors")
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+    units = np.empty(vectors.shape)
+    _fill_units(vectors, units)
+    return units
 
 
 @kernel(fastmath={"reassoc"})
@@ -78,6 +90,8 @@ def nearest_words(vectors: ArrayLike, word: int, n: int) -> tuple[Indices, Vecto
 def flat_map(history: ArrayLike) -> Matrix:
     """Vectors over time (epochs, words, K), at length 1, on the two principal axes of the last epoch."""
     history = np.asarray(history)
-    units = unit_vectors(history.reshape(-1, history.shape[-1])).reshape(history.shape)
-    units -= units.mean(axis=1, keepdims=True)
-    return units @ np.linalg.svd(units[-1])[2][:2].T
+    last = unit_vectors(history[-1])
+    last -= last.mean(axis=0)
+    axes = np.linalg.eigh(last.T @ last).eigenvectors.T[:-3:-1].copy()
+    places = np.array([axes @ unit_vectors(vectors).T for vectors in history])
+    return (places - places.mean(axis=-1, keepdims=True)).mT

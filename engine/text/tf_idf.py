@@ -57,6 +57,19 @@ def count_terms(words: Indices, starts: Indices, slots: Indices, cells: Indices)
     return filled
 
 
+@kernel
+def _add_matches(asked: Indices, terms: Indices, documents: Indices, weights: Vector, scores: Vector) -> None:
+    """Add the weight of each cell with an asked term to its document's score. `asked` is sorted."""
+    # The last place stands for all later terms.
+    last = asked[-1] + 1 if len(asked) else 0
+    is_asked = np.zeros(last + 1, np.bool_)
+    for term in asked:
+        is_asked[term] = True
+    for cell in range(len(terms)):
+        if is_asked[np.uint64(min(terms[cell], last))]:
+            scores[documents[cell]] += weights[cell]
+
+
 @dataclass(frozen=True, eq=False)
 class TfIdf:
     """A sparse matrix: `documents`, `terms`, `counts`, `tf` and `weights` have one entry per filled cell."""
@@ -85,13 +98,14 @@ class TfIdf:
 
     def matching(self, query: Iterable[str]) -> Indices:
         """The terms of the vocabulary that are in the query."""
-        wanted = set(query)
-        return np.flatnonzero([term in wanted for term in self.corpus.vocabulary])
+        places = self.corpus.places
+        return np.array(sorted({places[term] for term in query if term in places}), np.int64)
 
     def scores(self, query: Iterable[str]) -> Vector:
         """score(d) = Σ weight(t, d), over the distinct terms t of the query."""
-        asked = np.isin(self.terms, self.matching(query))
-        return np.bincount(self.documents, self.weights * asked, len(self.corpus)).astype(float)
+        scores = np.zeros(len(self.corpus))
+        _add_matches(self.matching(query), self.terms, self.documents, self.weights, scores)
+        return scores
 
 
 def fit_tf_idf(corpus: Corpus, tf: str = "share", idf: str = "plus_one", unit_length: bool = False) -> TfIdf:

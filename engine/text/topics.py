@@ -1,6 +1,7 @@
 """Latent Dirichlet allocation by collapsed Gibbs sampling (Griffiths and Steyvers, 2004)."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,6 +68,19 @@ def gibbs_sweep(
             n_k[new] += 1
 
 
+@kernel
+def _fill_chances(
+    words: Indices, starts: Indices, theta: Matrix, phi_by_word: Matrix, chances: Vector
+) -> None:
+    """`word_probability` for each word of the corpus."""
+    for d in range(len(starts) - 1):
+        for i in range(starts[d], starts[d + 1]):
+            w, total = np.uint64(words[i]), 0.0
+            for k in range(theta.shape[1]):
+                total += theta[d, k] * phi_by_word[w, k]
+            chances[i] = total
+
+
 @dataclass(frozen=True, eq=False)
 class TopicState:
     corpus: Corpus
@@ -91,8 +105,9 @@ class TopicState:
     @property
     def perplexity(self) -> float:
         """exp(−mean ln P(w | d)) over the corpus's own words: V for blind guessing, and lower is better."""
-        chances = word_probability(self.theta[self.corpus.owners], self.phi.T[self.corpus.words])
-        return float(np.exp(-np.log(chances).mean()))
+        chances = np.empty(len(self.topics))
+        _fill_chances(self.corpus.words, self.corpus.starts, self.theta, self.phi.T, chances)
+        return math.exp(-np.log(chances, out=chances).sum() / len(chances))
 
     def counts_at(self, position: int, with_itself: bool = False) -> Matrix:
         """n_dk, n_kw and n_k (3, K) for the word at this position of the corpus."""

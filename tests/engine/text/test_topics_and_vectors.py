@@ -13,7 +13,7 @@ from engine.draws import new_stream, uniform
 from engine.text import fit_topics, fit_word2vec, read_corpus
 from engine.text.blocks import blocked, unblocked
 from engine.text.embeddings import context, flat_map, nearest_words, pair_count, softmax, unit_vectors
-from engine.text.topics import gibbs
+from engine.text.topics import gibbs, word_probability
 from engine.text.word2vec import learn
 
 
@@ -139,3 +139,9 @@ def test_nearest_words_keep_ties_in_order_and_give_zero_rows_no_cosine():
     assert nearest_words(vectors, 4, 1)[0].tolist() == [0]
     words, cosines = nearest_words(vectors, 2, 9)
     assert words.tolist() == [0, 4, 1, 5, 3] and cosines.tolist() == [1, 1, 0, 0, -1]
+
+
+def test_perplexity_follows_the_formula():
+    state = fit_topics(corpus := read_corpus(["", *themed(9)]), 3, sweeps=2)
+    chances = word_probability(state.theta[corpus.owners], state.phi.T[corpus.words])
+    assert state.perplexity == approx(np.exp(-np.log(chances).mean()), rel=1e-12)
