@@ -55,12 +55,32 @@ def correlations(X: ArrayLike, y: ArrayLike) -> Vector:
     return correlation_of(sxy, np.where(sxx > 0, sxx, 1), syy or 1).clip(-1, 1)
 
 
+@kernel(fastmath=False)
+def _deviation(value: float, first: float, mean_offset: float) -> float:
+    """Kept apart so that the compiler, free to reorder a sum, still subtracts in this order."""
+    return value - first - mean_offset
+
+
+@kernel(fastmath={"reassoc"})
+def _pair_sums(x: Vector, y: Vector) -> tuple[float, float, float]:
+    """Sxy, Sxx and Syy of two columns, whose rows are added up many at a time."""
+    total_x = total_y = sxy = sxx = syy = 0.0
+    for i in range(len(x)):
+        total_x, total_y = total_x + _deviation(x[i], x[0], 0.0), total_y + _deviation(y[i], y[0], 0.0)
+    for i in range(len(x)):
+        dx, dy = _deviation(x[i], x[0], total_x / len(x)), _deviation(y[i], y[0], total_y / len(y))
+        sxy, sxx, syy = sxy + dx * dy, sxx + dx * dx, syy + dy * dy
+    return sxy, sxx, syy
+
+
 def pearson(x: ArrayLike, y: ArrayLike) -> float:
     """Pearson's r of two columns that both vary."""
-    sxy, sxx, syy = deviation_sums(as_vector(x, "x"), y)
-    if not (sxx[0] and syy):
+    x, y = as_vector(x, "x"), as_vector(y)
+    same_length(x=x, y=y)
+    sxy, sxx, syy = _pair_sums(x, y)
+    if not (sxx and syy):
         raise InputError("selection.constant")
-    return float(correlation_of(sxy, sxx, syy).clip(-1, 1)[0])
+    return min(1.0, max(-1.0, float(correlation_of(sxy, sxx, syy))))
 
 
 def filter_ranking(X: ArrayLike, y: ArrayLike) -> Indices:

@@ -45,3 +45,10 @@ def test_other_columns_and_too_few_rows_are_refused():
         fit_z_score(TRAIN).transform(NEW[:, :2])
     with pytest.raises(InputError):
         fit_z_score([[1.0]], ddof=1)
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (257, 1), (1000, 7), (5, 256), (9, 300)])
+def test_rows_and_columns_that_do_not_fill_a_stride(shape):
+    X = np.random.default_rng(0).normal(np.arange(shape[1]), 2, shape)
+    assert np.allclose(standardize(X), StandardScaler().fit_transform(X))
+    assert np.allclose(fit_min_max(X).transform(X), MinMaxScaler().fit_transform(X))
