@@ -17,6 +17,8 @@ from engine.metrics.outcomes import Outcomes, precision_of
 from engine.pool import spread
 
 POOL_FROM_ROWS = 50_000
+# A long curve is added up in pieces of this many stretches, which stay in the processor's cache.
+PIECE = 10_000
 
 
 class Pairs(NamedTuple):
@@ -40,7 +42,10 @@ def trapezoid_areas(x: ArrayLike, y: ArrayLike) -> Vector:
 
 def auc_by_trapezoids(fpr: ArrayLike, tpr: ArrayLike) -> float:
     """The area under the ROC curve, whose points run from (0, 0) to (1, 1)."""
-    return float(trapezoid_areas(fpr, tpr).sum())
+    x, y = np.asarray(fpr), np.asarray(tpr)
+    same_length(fpr=x, tpr=y)
+    pieces = (slice(start, start + PIECE + 1) for start in range(0, len(x), PIECE))
+    return float(sum(trapezoid_areas(x[piece], y[piece]).sum() for piece in pieces))
 
 
 def step_sum(recall: ArrayLike, precision: ArrayLike) -> float:

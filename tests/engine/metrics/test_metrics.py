@@ -140,3 +140,18 @@ def test_bad_input_is_explained_in_both_languages(metric, arguments, cause):
 
 def test_always_majority_puts_every_row_in_the_largest_class():
     assert metrics.always_majority([2, 7, 1]).tolist() == [[0, 2, 0], [0, 7, 0], [0, 1, 0]]
+
+
+@pytest.mark.parametrize("distinct", [1, 3, 900])
+def test_an_array_of_text_counts_as_a_list_does(distinct):
+    names = np.array(["", "猫", "a", "ab", "a b", *(f"class {i}" for i in range(distinct))])[:distinct]
+    y, predicted = np.random.default_rng(0).choice(names, (2000, 2)).T
+    found, expected = (metrics.confusion_matrix(form(y), form(predicted)) for form in (np.asarray, list))
+    assert found.classes.tolist() == expected.classes.tolist() == sorted({*y, *predicted})
+    assert np.array_equal(found.counts, expected.counts)
+
+
+@pytest.mark.parametrize("n", [2, 10_000, 10_001, 10_002, 25_000])
+def test_trapezoids_of_a_long_curve(n):
+    x = np.sort(np.random.default_rng(0).random(n))
+    assert metrics.auc_by_trapezoids(x, x**2) == approx(np.trapezoid(x**2, x), rel=1e-12)
