@@ -113,30 +113,46 @@ class Gaussian:
 
 
 @kernel
-def _class_totals(X: Matrix, y: Indices, n_classes: int) -> Matrix:
-    totals = np.zeros((n_classes, X.shape[1]))
-    for i in range(len(X)):
-        c = y[i]
-        for j in range(X.shape[1]):
-            totals[c, j] += X[i, j]
-    return totals
+def _is_stray(x: float) -> bool:
+    """Whether a count is negative, too large or NaN."""
+    return not (x >= 0) & (x <= LARGEST_VALUE)
 
 
 @kernel
 def _strays(cells: Vector) -> int:
-    """How many cells are negative, too large or NaN."""
     strays = 0
     for i in range(len(cells)):
-        strays += not (cells[i] >= 0) & (cells[i] <= LARGEST_VALUE)
+        strays += _is_stray(cells[i])
     return strays
 
 
-def _as_counts(table: Labels) -> Matrix:
-    """A table of numbers is read once, and again only to name what is wrong with it."""
-    X = np.require(table, np.float64, ["C", "A", "W"]) if table.dtype.kind in "iuf" else as_matrix(table)
-    if _strays(X.ravel()):
+@kernel
+def _class_totals(X: Matrix, y: Indices, n_classes: int) -> tuple[Matrix, int]:
+    """Each class's count of each word, and the number of stray cells."""
+    totals, strays = np.zeros((n_classes, X.shape[1])), 0
+    for i in range(len(X)):
+        c = y[i]
+        for j in range(X.shape[1]):
+            totals[c, j] += X[i, j]
+            strays += _is_stray(X[i, j])
+    return totals, strays
+
+
+def _unread(table: Labels) -> Matrix:
+    """The table as floats. Numbers are left for a kernel to check, which spares two passes over them."""
+    return np.require(table, np.float64, ["C", "A", "W"]) if table.dtype.kind in "iuf" else as_matrix(table)
+
+
+def _refuse_strays(X: Matrix, strays: int) -> None:
+    if strays:
+        # This names every other cause.
         as_matrix(X)
         raise InputError("bayes.negative_count")
+
+
+def _as_counts(table: Labels) -> Matrix:
+    X = _unread(table)
+    _refuse_strays(X, _strays(X.ravel()))
     return X
 
 
@@ -153,7 +169,9 @@ class Multinomial:
 
     @classmethod
     def fit(cls, table: Labels, training: Training) -> Self:
-        counts = _class_totals(_as_counts(table), training.y, len(training.sizes))
+        X = _unread(table)
+        counts, strays = _class_totals(X, training.y, len(training.sizes))
+        _refuse_strays(X, strays)
         totals = counts.sum(axis=1, keepdims=True)
         return cls(counts, smoothed(counts, totals, counts.shape[1], training.smoothing))
 
@@ -167,7 +185,8 @@ class Multinomial:
     def log_likelihood(self, table: Labels) -> Matrix:
         X, never = _as_counts(table), self.probabilities == 0
         # 0⁰ = 1: a word that a class never uses rules it out only where the word occurs.
-        scores = X @ log(np.where(never, 1, self.probabilities)).T
+        # BLAS is faster with the few classes on the left.
+        scores = (log(np.where(never, 1, self.probabilities)) @ X.T).T.copy()
         if never.any():
             scores[X @ never.T > 0] = -np.inf
         return scores
@@ -182,7 +201,9 @@ def _add_rows(scores: Matrix, factors: Matrix, codes: Indices) -> None:
 
 
 def _columns(table: Labels) -> list[tuple[Labels, Indices]]:
-    return [encode_labels(column, "X") for column in np.asfortranarray(table).T]
+    # Objects are read one by one in any case, so only plain values gain from lying side by side.
+    columns = table.T if table.dtype == object else np.ascontiguousarray(table.T)
+    return [encode_labels(column, "X") for column in columns]
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,8 +80,11 @@ def _as_table(X: Any, columns: int | None = None) -> Labels:
 
 
 def _part(table: Labels, kinds: tuple[str, ...], kind: str) -> Labels:
-    chosen = [own == kind for own in kinds]
-    return table if all(chosen) else table[..., chosen]
+    """The columns of one kind. They are copied only if others stand between them."""
+    first, count = kinds.index(kind), kinds.count(kind)
+    if kinds[first : first + count].count(kind) == count:
+        return table[:, first : first + count]
+    return table[:, [own == kind for own in kinds]]
 
 
 @dataclass(frozen=True, eq=False)
