@@ -57,8 +57,8 @@ def peer_pictures(pixels: np.ndarray) -> dict[str, np.ndarray]:
     turn, *slide = rng.choice([-1, 1], 3)
     corner = rng.random(2) * (1 - by["crop"]) * size + (by["crop"] - 1) / 2
     alphas, values = by["color"] * rng.standard_normal(3), pixels.astype(np.float32)
-    eigenvalues, eigenvectors = np.linalg.eigh(np.cov(pixels.reshape(-1, 3).T))
-    grey = values.mean(axis=(0, 1)) @ np.array([0.299, 0.587, 0.114], np.float32)
+    eigenvalues, eigenvectors = np.linalg.eigh(np.cov(channels := pixels.reshape(-1, 3).T.copy()))
+    grey = float(channels.mean(axis=1) @ [0.299, 0.587, 0.114])
     blur = ndimage.correlate(values, np.array([[1, 1, 1], [1, 5, 1], [1, 1, 1]]) / 13, axes=(0, 1))
     moves = {
         "rotate": partial(ndimage.rotate, angle=turn * by["rotate"], reshape=False, order=1, cval=GREY),

@@ -1,7 +1,7 @@
 """Changes to an RGB picture. Each keeps its size, and at strength 0 all but the mirror leave it as it is."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageEnhance, ImageOps
 
 from engine.arrays import Matrix, Vector
@@ -10,12 +10,13 @@ from engine.checks import real_number
 
 def color_shift(pixels: Matrix, alphas: ArrayLike) -> Vector:
     """Σ αᵢ λᵢ pᵢ, where pᵢ and λᵢ are the eigenvectors and eigenvalues of the RGB covariance."""
-    eigenvalues, eigenvectors = np.linalg.eigh(np.cov(pixels.T, ddof=min(1, len(pixels) - 1)))
+    channels = np.ascontiguousarray(pixels.T)
+    eigenvalues, eigenvectors = np.linalg.eigh(np.cov(channels, ddof=min(1, len(pixels) - 1)))
     return eigenvectors @ (eigenvalues * np.asarray(alphas))
 
 
-def _from_shares(values: Matrix) -> Image.Image:
-    return Image.fromarray(np.rint(255 * values.clip(0, 1)).astype(np.uint8))
+def _levels(shares: ArrayLike) -> NDArray[np.uint8]:
+    return np.rint(255 * np.clip(shares, 0, 1)).astype(np.uint8)
 
 
 def amounts(strength: float) -> dict[str, float]:
@@ -36,19 +37,22 @@ def amounts(strength: float) -> dict[str, float]:
 def changed_pictures(picture: Image.Image, strength: float, seed: int = 0) -> dict[str, Image.Image]:
     """One copy per change. The seed decides directions, the crop's place, the noise and the color shift."""
     by, rng = amounts(strength), np.random.default_rng(seed)
-    values, size, smooth = np.asarray(picture) / 255, np.array(picture.size), Image.Resampling.BILINEAR
+    values = np.asarray(picture) / np.float32(255)
+    size, smooth = np.array(picture.size), Image.Resampling.BILINEAR
     turn, *slide = rng.choice([-1, 1], 3)
     corner = rng.random(2) * (1 - by["crop"]) * size
     window = np.concatenate([corner, np.minimum(corner + by["crop"] * size, size)])
     dx, dy = np.rint(by["shift"] * size * slide).tolist()
-    alphas = by["color"] * rng.standard_normal(3)
+    tint = color_shift(values.reshape(-1, 3), by["color"] * rng.standard_normal(3))
     return {
         "flip": ImageOps.mirror(picture),
         "rotate": picture.rotate(turn * by["rotate"], smooth, fillcolor="gray"),
         "shift": picture.rotate(0, translate=(dx, dy), fillcolor="gray"),
         "crop": picture.resize(picture.size, smooth, tuple(window)),
-        "noise": _from_shares(values + by["noise"] * rng.standard_normal(values.shape, np.float32)),
-        "color": _from_shares(values + color_shift(values.reshape(-1, 3), alphas)),
+        "noise": Image.fromarray(
+            _levels(values + by["noise"] * rng.standard_normal(values.shape, np.float32))
+        ),
+        "color": picture.point(_levels(np.arange(256) / 255 + tint[:, None]).ravel().tolist()),
         "brightness": ImageEnhance.Brightness(picture).enhance(by["brightness"]),
         "contrast": ImageEnhance.Contrast(picture).enhance(by["contrast"]),
         "sharpness": ImageEnhance.Sharpness(picture).enhance(by["sharpness"]),

@@ -86,3 +86,9 @@ def test_positions_agree_with_numpy():
 def test_crop_places_agree_with_sliding_windows():
     windows = np.lib.stride_tricks.sliding_window_view(np.arange(20), 7)
     assert [crop_places(20, 7, s) for s in range(1, 16)] == [len(windows[::s]) for s in range(1, 16)]
+
+
+def test_a_color_shift_moves_every_pixel_of_a_channel_alike():
+    pixels = np.random.default_rng(0).integers(60, 200, (40, 50, 3), np.uint8)
+    moved = np.asarray(changed_pictures(Image.fromarray(pixels), 1)["color"], int) - pixels
+    assert moved.any() and (moved == moved[0, 0]).all()
