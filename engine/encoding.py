@@ -1,5 +1,6 @@
 """Turning a column of categories into numbers."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 
 from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_matrix, as_vector, encode_labels, real_number, same_length, whole_number
+from engine.compiling import kernel
 from engine.errors import InputError
 
 VALUE_BYTES, INDEX_BYTES = 8, 4
@@ -82,10 +84,25 @@ def target_codes(values: ArrayLike, y: ArrayLike, strength: float) -> tuple[Labe
     return categories, smoothed_mean(np.bincount(ids, target), np.bincount(ids), target.mean(), strength)
 
 
+@kernel
+def _fill_distances(columns: Matrix, distances: Matrix) -> None:
+    for a in range(len(distances)):
+        row = distances[a]
+        row[:] = 0
+        for j in range(len(columns)):
+            own = columns[j, a]
+            for b in range(len(row)):
+                row[b] += (columns[j, b] - own) ** 2
+        for b in range(len(row)):
+            row[b] = math.sqrt(row[b])
+
+
 def code_distances(codes: ArrayLike) -> Matrix:
-    """The Euclidean distance between every two of a few codes."""
+    """The Euclidean distance between every two codes."""
     X = as_matrix(codes, "codes")
-    return np.linalg.norm(X[:, None] - X, axis=2)
+    distances = np.empty((len(X), len(X)))
+    _fill_distances(X.T.copy(), distances)
+    return distances
 
 
 def dense_bytes(rows: int, columns: int) -> int:
@@ -96,3 +113,7 @@ def dense_bytes(rows: int, columns: int) -> int:
 def sparse_bytes(rows: int, nonzeros: int) -> int:
     """Compressed rows: a value and a column number for each nonzero, and where each row starts and ends."""
     return (VALUE_BYTES + INDEX_BYTES) * nonzeros + INDEX_BYTES * (rows + 1)
+
+
+def warm_up() -> None:
+    code_distances([0, 1])

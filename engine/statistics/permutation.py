@@ -87,15 +87,24 @@ def permutation_test(a: ArrayLike, b: ArrayLike, shuffles: int = 9999, seed: int
     return NullDistribution(observed, _differences(sums if size == n_a else -sums, n_a, n), tolerance, False)
 
 
+@kernel
+def _relabel(rows: Vector, n_a: int, stream: int, shuffle: int, is_b: NDArray[np.bool_]) -> None:
+    """Deal the smaller group, which is a unless b is smaller."""
+    size = min(n_a, len(rows) - n_a)
+    deal(rows, size, stream, shuffle)
+    is_b[:] = size == n_a
+    for row in rows[:size]:
+        is_b[int(row)] = size != n_a
+
+
 def shuffled_labels(n_a: int, n_b: int, shuffles: int, seed: int = 0) -> Iterator[NDArray[np.bool_]]:
     """Replay `permutation_test`: after each shuffle, which values (a's, then b's) are labeled b."""
     n_a, n_b = whole_number(n_a, "n_a"), whole_number(n_b, "n_b")
     rows, stream = np.arange(float(n_a + n_b)), new_stream(np.random.default_rng(seed))
     for shuffle in range(shuffles):
-        deal(rows, min(n_a, n_b), stream, shuffle)
-        in_front = np.zeros(len(rows), bool)
-        in_front[rows[: min(n_a, n_b)].astype(int)] = True
-        yield ~in_front if n_a <= n_b else in_front
+        is_b = np.empty(n_a + n_b, bool)
+        _relabel(rows, n_a, stream, shuffle, is_b)
+        yield is_b
 
 
 def all_splits(n_a: int, n: int) -> Indices:

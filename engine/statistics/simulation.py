@@ -79,15 +79,36 @@ def simulate_ab_tests(p_a: float, p_b: float, daily: int, days: int, tests: int,
     return z
 
 
+@kernel
+def _count_significant(z: Matrix, critical: float, counts: Indices) -> None:
+    for test in range(len(z)):
+        for day in range(len(counts)):
+            counts[day] += abs(z[test, day]) >= critical
+
+
 def significant_once(z: Matrix, critical: float) -> Vector:
     """For each day, the share of tests that are significant if they are looked at on that day only."""
-    return (np.abs(z) >= critical).mean(axis=0)
+    counts = np.zeros(z.shape[1], np.int64)
+    _count_significant(np.ascontiguousarray(z, float), float(critical), counts)
+    return counts / len(z)
+
+
+@kernel
+def _first_significant(z: Matrix, critical: float, stops: Indices) -> None:
+    tests, days = z.shape
+    for test in range(tests):
+        # Looking at every day, many at once, is faster than stopping at the first.
+        first = days
+        for day in range(days):
+            first = min(first, day if abs(z[test, day]) >= critical else days)
+        stops[test] = first
 
 
 def stopping_days(z: Matrix, critical: float) -> Indices:
     """The first day, from 0, on which each test is significant; the number of days if it never is."""
-    crossed = np.abs(z) >= critical
-    return np.where(crossed.any(axis=1), crossed.argmax(axis=1), z.shape[1])
+    stops = np.empty(len(z), np.int64)
+    _first_significant(np.ascontiguousarray(z, float), float(critical), stops)
+    return stops
 
 
 def significant_with_peeking(z: Matrix, critical: float) -> Vector:
