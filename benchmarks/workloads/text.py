@@ -1,14 +1,18 @@
 """TF-IDF, topic models and word2vec, beside scikit-learn and gensim. Both sides start from the raw text."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
+import rjieba
 from gensim.corpora import Dictionary
 from gensim.models import KeyedVectors, LdaModel, Word2Vec
 from scipy import special
+from scipy.sparse import csr_array
 from sklearn.decomposition import PCA, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.preprocessing import normalize
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from benchmarks.workload import Race, Workload
 from engine.arrays import Matrix, Vector
@@ -98,13 +102,47 @@ def similar_words(V: int, K: int) -> Race:
     return Race(lambda: nearest_words(table, 0, 10)[0], {"gensim": theirs}, np.array_equal)
 
 
+def same_counts(ours: Vector, theirs: Vector) -> bool:
+    return np.array_equal(np.sort(ours), np.sort(theirs))
+
+
 def bigrams(n: int, length: int, vocabulary: int) -> Race:
     texts = themed_documents(n, length, vocabulary)
     return Race(
         lambda: fit_tf_idf(read_corpus(texts, n=2), "count", "smooth").counts,
         {"scikit-learn": lambda: CountVectorizer(ngram_range=(2, 2)).fit_transform(texts).data},
-        lambda ours, theirs: np.array_equal(np.sort(ours), np.sort(theirs)),
+        same_counts,
     )
+
+
+def word_counts(texts: list[str], stemming: bool, split: Callable[[str], list[str]]) -> Race:
+    return Race(
+        lambda: fit_tf_idf(read_corpus(texts, stemming), "count", "smooth").counts,
+        {"scikit-learn": lambda: CountVectorizer(analyzer=split).fit_transform(texts).data},
+        same_counts,
+    )
+
+
+def stems(n: int, length: int) -> Race:
+    """Both sides remember the stems that they have found."""
+    texts = [text.replace(" ", "ating ") for text in themed_documents(n, length, 2000)]
+    stem = cache(EnglishStemmer().stemWord)
+    words = CountVectorizer().build_analyzer()
+    return word_counts(texts, True, lambda text: [stem(word) for word in words(text)])
+
+
+def chinese(n: int, length: int) -> Race:
+    words = np.random.default_rng(0).choice(rjieba.cut("机器学习模型需要大量数据才能找到规律"), (n, length))
+    return word_counts(["".join(row) for row in words], False, rjieba.cut)
+
+
+def table(n: int, length: int, vocabulary: int) -> Race:
+    """Every tenth document by every tenth term."""
+    found = fit_tf_idf(read_corpus(themed_documents(n, length, vocabulary)))
+    weights = csr_array((found.weights, (found.documents, found.terms)))
+    rows, columns = (np.arange(0, size, 10) for size in weights.shape)
+    peers = {"SciPy": lambda: weights[rows][:, columns].toarray()}
+    return Race(lambda: found.dense(found.weights, rows, columns), peers, np.allclose)
 
 
 def query_scores(n: int, length: int, vocabulary: int) -> Race:
@@ -158,6 +196,13 @@ WORKLOADS = [
     Workload("TF-IDF, 10,000 documents of 100 words", 2, partial(tf_idf, 10_000, 100, 20_000)),
     Workload("Bigram counts, 20 documents of 10 words", 2, partial(bigrams, 20, 10, 60)),
     Workload("Bigram counts, 3,000 documents of 100 words", 2, partial(bigrams, 3000, 100, 20_000)),
+    *(
+        Workload(f"{name}, {n:,} documents of {length} words", 2, partial(race, n, length))
+        for name, race in (("Stem counts", stems), ("Chinese word counts", chinese))
+        for n, length in ((20, 10), (3000, 100))
+    ),
+    Workload("TF-IDF table, 20 documents of 10 words", 2, partial(table, 20, 10, 60)),
+    Workload("TF-IDF table, 10,000 documents of 100 words", 2, partial(table, 10_000, 100, 20_000)),
     Workload("Query scores, 20 documents of 10 words", 2, partial(query_scores, 20, 10, 60)),
     Workload("Query scores, 10,000 documents of 100 words", 2, partial(query_scores, 10_000, 100, 20_000)),
     Workload("Perplexity, 40 documents of 12 words, K = 4", 2, partial(perplexity, 40, 12, 40, 4)),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.interpolate import RegularGridInterpolator
 from scipy.stats import loguniform
 from sklearn import model_selection as peer
 from sklearn.kernel_ridge import KernelRidge
@@ -137,6 +138,13 @@ def surface(n: int) -> Race:
     )
 
 
+def lookups(n: int) -> Race:
+    rng, span, steps = np.random.default_rng(0), validation.Range(0.01, 100), np.linspace(-2, 2, 61)
+    ours, points = validation.Surface(span, span, rng.random((61, 61))), span.at(rng.random((n, 2)))
+    theirs = RegularGridInterpolator((steps, steps), ours.errors.T, "nearest")
+    return Race(lambda: ours.error(*points.T), {"SciPy": lambda: theirs(np.log10(points))}, np.array_equal)
+
+
 RACES = {
     "10 shuffled folds": (folds, 1_000, 1_000_000),
     "10 stratified folds, 50 classes": (stratified, 1_000, 1_000_000),
@@ -150,6 +158,7 @@ RACES = {
     "Grid search of KNN": (grid_search, 1_000, 10_000),
     "Random candidates": (random_candidates, 100, 5_000),
     "Kernel ridge surface, 11×11": (surface, 60, 250),
+    "Lookups on a surface": (lookups, 100, 100_000),
 }
 
 WORKLOADS = [

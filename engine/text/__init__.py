@@ -22,7 +22,9 @@ __all__ = [
 def warm_up() -> None:
     """Compile every kernel of the package."""
     corpus = read_corpus(["a b", "b c"])
-    fit_tf_idf(corpus).scores(["a"])
+    found = fit_tf_idf(corpus)
+    found.scores(["a"])
+    found.dense(found.counts, [0], [0])
     _ = fit_topics(corpus, 2, sweeps=1).perplexity
     unit_vectors([1])
     nearest_words(fit_word2vec(corpus, dimensions=2, epochs=1).vectors, 0, 1)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Indices, Matrix, Vector
-from engine.checks import one_of
+from engine.checks import one_of, same_length
 from engine.compiling import kernel
 from engine.errors import InputError
 from engine.text.corpus import Corpus
@@ -70,6 +70,16 @@ def _add_matches(asked: Indices, terms: Indices, documents: Indices, weights: Ve
             scores[documents[cell]] += weights[cell]
 
 
+@kernel
+def _fill_table(bounds: Indices, terms: Indices, values: Vector, column_of: Indices, table: Matrix) -> None:
+    """Row r takes the cells from bounds[0, r] to bounds[1, r] whose terms have a column."""
+    for row in range(len(table)):
+        for cell in range(bounds[0, row], bounds[1, row]):
+            column = column_of[terms[cell]]
+            if column >= 0:
+                table[row, column] = values[cell]
+
+
 @dataclass(frozen=True, eq=False)
 class TfIdf:
     """A sparse matrix: `documents`, `terms`, `counts`, `tf` and `weights` have one entry per filled cell."""
@@ -88,13 +98,13 @@ class TfIdf:
 
     def dense(self, cells: ArrayLike, rows: ArrayLike, columns: ArrayLike) -> Matrix:
         """`counts`, `tf` or `weights` as a table of these documents by these terms."""
-        rows, columns = np.asarray(rows), np.asarray(columns)
-        row_of, column_of = np.full(len(self.corpus), -1), np.full(len(self.df), -1)
-        row_of[rows], column_of[columns] = np.arange(len(rows)), np.arange(len(columns))
-        # Cells that were not asked for land in a spare last row or column.
-        table = np.zeros((len(rows) + 1, len(columns) + 1))
-        table[row_of[self.documents], column_of[self.terms]] = cells
-        return table[:-1, :-1]
+        values = np.require(cells, np.float64, ["C", "A", "W"])
+        same_length(cells=values, terms=self.terms)
+        rows, columns = np.arange(len(self.corpus))[np.asarray(rows)], np.asarray(columns)
+        column_of, table = np.full(len(self.df), -1), np.zeros((len(rows), len(columns)))
+        column_of[columns] = np.arange(len(columns))
+        _fill_table(self.documents.searchsorted([rows, rows + 1]), self.terms, values, column_of, table)
+        return table
 
     def matching(self, query: Iterable[str]) -> Indices:
         """The terms of the vocabulary that are in the query."""

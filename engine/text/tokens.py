@@ -15,13 +15,14 @@ class _WordCharacters(dict[int, int | None]):
     """For `str.translate`: letters, digits and accents stay, apostrophes go, and the rest become spaces."""
 
     def __missing__(self, code: int) -> int | None:
-        if chr(code) in "'’":
-            return None
-        return code if unicodedata.category(chr(code))[0] in "LNM" else ord(" ")
+        kept = code if unicodedata.category(chr(code))[0] in "LNM" else ord(" ")
+        # Only the first plane of Unicode is remembered, so that no text can make the table large.
+        if code < 0x10000:
+            self[code] = kept
+        return kept
 
 
-_WORD_CHARACTERS = _WordCharacters()
-_WORD_CHARACTERS.update({code: _WORD_CHARACTERS[code] for code in range(128)})
+_WORD_CHARACTERS = _WordCharacters({ord("'"): None, ord("’"): None})
 
 
 @lru_cache(20_000)
