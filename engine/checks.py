@@ -11,12 +11,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Indices, Labels, Matrix, Vector
+from engine.compiling import kernel
 from engine.errors import InputError
+from engine.numbering import number_texts
 
 # Squares of larger values, summed over a table, would overflow float64.
 LARGEST_VALUE = 1e150
-# A longer dot product wakes the threads of BLAS, which then spin and slow the kernels.
-SERIAL_DOT = 10_000
+INFINITY_BITS, SIZE_BITS = 0x7FF << 52, 2**63 - 1
+
+
+@kernel(_nrt=False)
+def _extent(cells: Vector, skip_missing: bool) -> float:
+    """The largest absolute value, or NaN. Compared as bits, sizes keep their order and NaN tops them all."""
+    largest, limit = 0, INFINITY_BITS if skip_missing else SIZE_BITS
+    for i in range(len(cells)):
+        size = int(np.float64(cells[i]).view(np.int64)) & SIZE_BITS
+        largest = max(largest, size if size <= limit else 0)
+    return np.int64(largest).view(np.float64)
 
 
 def _as_floats(values: ArrayLike, name: str, allow_missing: bool) -> Matrix:
@@ -28,13 +39,8 @@ def _as_floats(values: ArrayLike, name: str, allow_missing: bool) -> Matrix:
         raise InputError("checks.empty", name=name)
     if not array.flags.behaved:
         array = array.copy()
-    # A modest sum of squares vouches for every value, in one call.
-    if array.size <= SERIAL_DOT and np.vdot(array, array) < LARGEST_VALUE**2 / 2:
-        return array
-    # NaN survives min and max, so two passes with no temporary array catch everything.
-    lowest, highest = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
-    extent = max(-lowest.reduce(array, None), highest.reduce(array, None))
-    if math.isinf(extent) or (math.isnan(extent) and not allow_missing):
+    extent = _extent(array.ravel(), bool(allow_missing))
+    if not math.isfinite(extent):
         raise InputError("checks.not_finite", name=name)
     if extent > LARGEST_VALUE:
         raise InputError("checks.too_large", name=name, limit=LARGEST_VALUE)
@@ -85,6 +91,10 @@ def encode_labels(values: ArrayLike, name: str = "y") -> tuple[Labels, Indices]:
         sizes = np.bincount(codes)
         classes = sizes.nonzero()[0].astype(array.dtype)
         return classes, codes if len(classes) == len(sizes) else (np.cumsum(sizes > 0) - 1)[codes]
+    if array.dtype.kind == "U" and isinstance(values, np.ndarray):
+        distinct, codes = number_texts(array)
+        order = distinct.argsort()
+        return distinct[order], order.argsort()[codes]
     if array.dtype.kind in "OU":
         # NumPy would turn a NaN among strings into the label "nan", so read the original items.
         return _encode_objects(np.asarray(values, dtype=object).ravel().tolist(), array.dtype, name)
@@ -137,3 +147,7 @@ def one_of(value: str, name: str, options: Collection[str]) -> str:
     if value not in options:
         raise InputError("checks.option", name=name, value=value, options=", ".join(options))
     return value
+
+
+def warm_up() -> None:
+    as_vector([0])

@@ -1,7 +1,5 @@
 """Measures of how good predictions are: labels, rankings and numbers."""
 
-import numpy as np
-
 from engine.metrics.classification import (
     Confusion,
     accuracy,
@@ -92,4 +90,3 @@ __all__ = [
 def warm_up() -> None:
     for metric in (accuracy, roc_auc, average_precision, mse, mae, mape, r2):
         metric([1, 2], [2, 1])
-    accuracy(np.array(["a"]), ["a"])
