@@ -13,7 +13,14 @@ from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
 from engine.ensembles.boosting.binning import Bins, Codes
 from engine.ensembles.boosting.formulas import leaf_weight
-from engine.ensembles.boosting.histograms import LEAST_HESSIAN, STRIDE, pair_up, rounding_offset
+from engine.ensembles.boosting.histograms import (
+    HALF_BYTE,
+    LEAST_HESSIAN,
+    STRIDE,
+    gather_rows,
+    pair_up,
+    rounding_offset,
+)
 from engine.ensembles.boosting.levels import (
     ROWS_TO_KEEP_HISTOGRAM,
     Block,
@@ -28,6 +35,8 @@ from engine.ensembles.boosting.stages import await_stage, claim, report_done
 from engine.pool import shards, spread
 
 CELLS_PER_THREAD = 10_000
+# With fewer, separating the histograms of paired features costs more than pairing saves.
+ROWS_PER_LEAF_TO_PAIR = 200
 # A thread that waits about as long as a stage takes has a partner without a core, and gives its own back.
 LEAST_PATIENCE = 200_000
 
@@ -123,14 +132,6 @@ def route(tree: Nodes, codes: Codes, rows: Rows, spare: Rows, leaves: Rows) -> N
             spans[node.left + 1, 0], spans[node.left + 1, 1] = middle, stop
 
 
-@kernel
-def gather_rows(codes: Codes, features: Rows, table: Codes) -> None:
-    for position in range(len(features)):
-        column = codes[features[position]]
-        for i in range(len(column)):
-            table[i, position] = column[i]
-
-
 class Grower:
     """Grows the trees of one fit, each of which may use `width` features."""
 
@@ -140,9 +141,10 @@ class Grower:
         share = -(-width // parts)
         most_leaves = min(2**rules.max_depth, n)
         slots = 2 + min(most_leaves // 2, n // ROWS_TO_KEEP_HISTOGRAM)
+        paired = bins.counts.max() < HALF_BYTE and n >= ROWS_PER_LEAF_TO_PAIR * most_leaves
         blocks = Block(
             features=np.empty((parts, share), np.uint32),
-            table=np.empty((parts, n, share), np.uint8),
+            table=np.empty((parts, n, -(-share // 2) if paired else share), np.uint8),
             nodes=np.zeros((parts, 2 * most_leaves), NODE),
             rows=np.empty((parts, n), np.uint32),
             spare=np.empty((parts, n), np.uint32),

@@ -10,7 +10,7 @@ from numba import extending, types
 
 from engine.arrays import Matrix, Vector
 from engine.compiling import kernel
-from engine.ensembles.boosting.binning import Codes
+from engine.ensembles.boosting.binning import MISSING, Codes
 from engine.ensembles.boosting.nodes import Rows
 from engine.prefetching import LOOK_AHEAD, prefetch
 
@@ -18,6 +18,8 @@ from engine.prefetching import LOOK_AHEAD, prefetch
 STRIDE = 260
 # A fixed number lets the compiler unroll the loop, and their sums stay in the nearest cache.
 FEATURES_PER_PASS = 12
+# Features with fewer bins than this fit two to a byte, and one addition then serves both.
+HALF_BYTE = 16
 # Where a logistic model is certain, p(1 − p) rounds to 0 and a Newton step would divide by it.
 LEAST_HESSIAN = 1e-16
 
@@ -67,9 +69,32 @@ def add_pair(typing_context: Any, sums: Any, index: Any, g: Any, h: Any) -> Any:
     return types.void(sums, types.int64, types.float64, types.float64), generate
 
 
+@kernel(_nrt=False)
+def separate(joint: Matrix, second: Matrix) -> None:
+    """Turn the histogram of two features that share a byte into one for each: the first's, and `second`."""
+    for a in range(HALF_BYTE):
+        G = H = 0.0
+        for b in range(HALF_BYTE):
+            code, own = HALF_BYTE * a + b, b if b < HALF_BYTE - 1 else MISSING
+            G, H = G + joint[code, 0], H + joint[code, 1]
+            add_pair(second, own, joint[code, 0], joint[code, 1])
+            joint[code, 0] = joint[code, 1] = 0.0
+        add_pair(joint, a if a < HALF_BYTE - 1 else MISSING, G, H)
+
+
+@kernel
+def gather_rows(codes: Codes, features: Rows, table: Codes) -> None:
+    """Copy these features' codes into `table`, row by row. If it is too narrow, two share each byte."""
+    width = table.shape[1]
+    for position in range(len(features)):
+        column, j = codes[features[position]], np.uint64(position % width)
+        for i in range(len(column)):
+            table[i, j] = column[i] if position < width else table[i, j] * HALF_BYTE + column[i] % HALF_BYTE
+
+
 @kernel
 def fill_histogram(histogram: Matrix, table: Codes, pairs: Matrix, rows: Rows) -> None:
-    """histogram[j, b] = (Σg, Σh) over the `rows` whose feature j lies in bin b. `table` is (n, d)."""
+    """histogram[j, b] = (Σg, Σh) over the `rows` whose feature j lies in bin b. `table` is `gather_rows`'s."""
     histogram[:] = 0.0
     for first in range(0, table.shape[1], FEATURES_PER_PASS):
         sums, width = histogram[first:], table.shape[1] - first
@@ -82,6 +107,8 @@ def fill_histogram(histogram: Matrix, table: Codes, pairs: Matrix, rows: Rows) -
                 if j == width:
                     break
                 add_pair(sums, j * STRIDE + table[i, np.uint64(first + j)], g, h)
+    for j in range(len(histogram) - table.shape[1]):
+        separate(histogram[j], histogram[table.shape[1] + j])
 
 
 @kernel

@@ -14,7 +14,7 @@ from sklearn.ensemble import (
     HistGradientBoostingRegressor,
 )
 
-from engine.ensembles.boosting import LOSSES, boost, fit_boosting, leaf_value
+from engine.ensembles.boosting import LOSSES, boost, fit_boosting, growing, leaf_value
 from engine.ensembles.boosting.binning import MISSING, bin_columns
 
 
@@ -212,3 +212,14 @@ def test_the_number_of_threads_and_of_visitors_changes_nothing(monkeypatch, thre
     monkeypatch.setattr("engine.pool.THREADS", threads)
     with ThreadPoolExecutor(4) as visitors:
         assert list(visitors.map(fit, range(4))) == [alone] * 4
+
+
+@pytest.mark.parametrize(("d", "share"), [(3, 1), (4, 1), (11, 0.7), (54, 1)])
+def test_features_that_share_a_byte_grow_the_same_trees(monkeypatch, d, share):
+    X, y = table(4000, d, missing=0.1)
+    X = np.round(2.3 * X)
+    assert bin_columns(X, 255).counts.max() == 15
+    paired = fit_boosting(X, y, n_rounds=5, max_depth=4, feature_share=share, allow_missing=True)
+    monkeypatch.setattr(growing, "ROWS_PER_LEAF_TO_PAIR", len(X))
+    single = fit_boosting(X, y, n_rounds=5, max_depth=4, feature_share=share, allow_missing=True)
+    assert np.array_equal(paired.staged_scores(X), single.staged_scores(X))
