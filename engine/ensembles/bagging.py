@@ -1,6 +1,8 @@
 """The bootstrap, out-of-bag estimates, and bagging of a locally weighted regression."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,24 +98,37 @@ def moment_terms(x: Vector, v: Vector, queries: Vector, w: Matrix) -> Matrix:
     return terms
 
 
+@kernel
+def heights_at_queries(sums: Matrix) -> Vector:
+    """Each line's value at u = 0, from the sums of `moment_terms`, shape (5, lines). NaN if unreliable."""
+    heights = np.empty(sums.shape[1])
+    for i in range(len(heights)):
+        W, S_x, S_y, S_xx, S_xy = sums[0, i], sums[1, i], sums[2, i], sums[3, i], sums[4, i]
+        mean_u = S_x / W
+        spread = S_xx - S_x * mean_u
+        # Where next to one row holds all the weight, these sums cancel or vanish.
+        reliable = (spread > 1e-6 * S_xx) & (min(W, spread) > TINY)
+        heights[i] = S_y / W - (S_xy - S_y * mean_u) / spread * mean_u if reliable else np.nan
+    return heights
+
+
 def local_lines(x: Vector, y: Vector, counts: Matrix, queries: Vector, tau: float) -> Matrix:
     """`local_line` for every sample and query. The samples share one matrix product for their sums."""
     level = np.partition(y, len(y) // 2)[len(y) // 2]  # a median
+
+    def sums_from(start: int) -> Matrix:
+        rows = slice(start, start + ROWS_AT_ONCE)
+        w = np.exp(-0.5 * ((x[rows] - queries[:, None]) / tau) ** 2)
+        terms = moment_terms(x[rows], y[rows] - level, queries, w)
+        return terms.reshape(5 * len(queries), -1) @ counts[:, rows].T
+
     with np.errstate(all="ignore"):
-        sums = np.zeros((5 * len(queries), len(counts)))
-        for rows in (slice(start, start + ROWS_AT_ONCE) for start in range(0, len(x), ROWS_AT_ONCE)):
-            w = np.exp(-0.5 * ((x[rows] - queries[:, None]) / tau) ** 2)
-            terms = moment_terms(x[rows], y[rows] - level, queries, w)
-            sums += terms.reshape(len(sums), -1) @ counts[:, rows].T
-        W, S_x, S_y, S_xx, S_xy = sums.reshape(5, len(queries), len(counts))
-        mean_u = S_x / W
-        spread = S_xx - S_x * mean_u
-        heights = level + S_y / W - (S_xy - S_y * mean_u) / spread * mean_u
-    # Where next to one row holds all the weight, those sums cancel or vanish.
-    for cell in np.flatnonzero(~((spread > 1e-6 * S_xx) & (np.minimum(W, spread) > TINY))):
-        j, b = divmod(cell, len(counts))
-        heights[j, b] = local_line(x, y, counts[b], queries[j], tau)
-    return heights.T
+        sums = reduce(iadd, map(sums_from, range(0, len(x), ROWS_AT_ONCE)))
+    heights = level + heights_at_queries(sums.reshape(5, -1))
+    for line in np.flatnonzero(np.isnan(heights)):
+        j, b = divmod(line, len(counts))
+        heights[line] = local_line(x, y, counts[b], queries[j], tau)
+    return heights.reshape(len(queries), -1).T
 
 
 @dataclass(frozen=True, eq=False)
