@@ -1,5 +1,7 @@
 """Decision trees: CART, ID3 and C4.5, the scores of their splits, and pruning."""
 
+import numpy as np
+
 from engine.trees.cart import Cart, fit_cart
 from engine.trees.multiway import MultiwayTree, fit_multiway, sapling
 from engine.trees.pruning import cost_complexity_path, pre_prune, reduced_error_prune
@@ -32,4 +34,5 @@ def warm_up() -> None:
     reduced_error_prune(numbers, x, y)
     numbers.boxes()
     impurity_curve(x, y)
+    fit_multiway(np.array(y), y)
     fit_multiway([["a", 0.0], ["b", 1.0]], y)

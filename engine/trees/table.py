@@ -20,6 +20,7 @@ from engine.trees.gains import (
     split_gain,
     split_information,
 )
+from engine.trees.small_codes import as_codes, number_branches, to_branches
 from engine.trees.target import read_classes
 from engine.trees.thresholds import impurity_curve
 
@@ -69,6 +70,7 @@ class Table:
     categories: tuple[Labels | None, ...]  # each feature's values in sorted order; None for a numeric one
     y: Indices
     classes: Labels
+    code_branches: Matrix | None = None  # for a table that came as small whole numbers
 
     @cached_property
     def numeric(self) -> NDArray[np.bool_]:
@@ -84,6 +86,8 @@ class Table:
         columns = split_columns(X)
         if len(columns) != len(self.categories):
             raise InputError("checks.columns", name="X", found=len(columns), expected=len(self.categories))
+        if self.code_branches is not None and (small := as_codes(columns)) is not None:
+            return to_branches(small, self.code_branches)
         cells = np.full(columns.shape, np.nan)
         for column, known, into in zip(columns, self.categories, cells, strict=True):
             if known is None:
@@ -106,6 +110,11 @@ def read_columns(
         raise InputError("checks.empty", name="X")
     for f in () if numeric is None else numeric:
         whole_number(f, "numeric", 0, len(columns) - 1)
+    if (numeric is None or len(numeric) == 0) and (small := as_codes(columns)) is not None:
+        same_length(X=small.T, y=codes)
+        branches, every = number_branches(small), np.arange(256).astype(np.asarray(columns).dtype)
+        found = tuple(every[has] for has in branches >= 0)
+        return Table(to_branches(small, branches), found, codes, classes, branches)
     cells, categories = np.full((len(columns), len(codes)), np.nan), []
     for f, column in enumerate(map(_as_column, columns)):
         if _holds_floats(column) if numeric is None else f in numeric:

@@ -149,6 +149,21 @@ def test_unknown_values_follow_every_branch():
     assert tree.predict(days).tolist() == ["no", "yes", "no", "yes"]
 
 
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [([0, 1], bool), ([0, 7, 255], np.uint8), ([-1, 3, 127], np.int8), ([0, 5, 256], int)],
+)
+def test_an_array_of_whole_numbers_is_read_as_a_list_is(values, dtype):
+    rng = np.random.default_rng(0)
+    X, y = rng.choice(values, (60, 4)).astype(dtype), rng.integers(3, size=60)
+    X[:, 2] = values[1]
+    fast, plain = fit_multiway(X, y).table, fit_multiway(X.tolist(), y).table
+    np.testing.assert_array_equal(fast.cells, plain.cells)
+    assert [known.tolist() for known in fast.categories] == [known.tolist() for known in plain.categories]
+    for queries in (X[:, ::-1], X.astype(int) + 1):
+        np.testing.assert_array_equal(fast.encode(queries), plain.encode(queries.tolist()))
+
+
 def test_tied_votes():
     assert fit_multiway(["x", "x"], ["a", "b"]).predict(["x"]).tolist() == ["a"]
     assert fit_multiway(["x", "x"], ["a", "b"], tie_label="b").predict(["x"]).tolist() == ["b"]
