@@ -54,8 +54,8 @@ class Bed(NamedTuple):
     work: Workspace
 
 
-# Without the type, Numba would compile `grow_nodes` a second time, for the literal 0.
-@kernel(locals={"seed": int64})
+# Without the types, Numba would compile `grow_nodes` a second time, for the literal 0.
+@kernel(locals={"n": int64, "seed": int64})
 def add_trees(bed: Bed, weights: Matrix, share: float, points: Blocks, F: Matrix) -> None:
     """Grow a CART for each row of `weights`, and add `share` of its predictions at `points` to F[-1].
 
@@ -69,7 +69,7 @@ def add_trees(bed: Bed, weights: Matrix, share: float, points: Blocks, F: Matrix
         for i in range(len(w)):
             node.w[i] = w[i]
             n += w[i] > 0
-        order = rows_in_use(bed.order, w, n)
+        order = rows_in_use(bed.order, node.w, n)
         n_nodes = grow_nodes(tree, bed.columns, order, n, node, bed.rules, bed.work, seed)
         for cut in range(len(F)):
             for t in range(n_nodes):

@@ -94,7 +94,7 @@ def gather_rows(codes: Codes, features: Rows, table: Codes) -> None:
 
 @kernel
 def fill_histogram(histogram: Matrix, table: Codes, pairs: Matrix, rows: Rows) -> None:
-    """histogram[j, b] = (Σg, Σh) over the `rows` whose feature j lies in bin b. `table` is `gather_rows`'s."""
+    """histogram[j, b] = (Σg, Σh) over the `rows` whose feature j lies in bin b."""
     histogram[:] = 0.0
     for first in range(0, table.shape[1], FEATURES_PER_PASS):
         sums, width = histogram[first:], table.shape[1] - first
