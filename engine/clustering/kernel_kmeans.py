@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Indices, Matrix
 from engine.checks import as_matrix, same_length, whole_number
-from engine.clustering.edges import asymmetry
 from engine.clustering.graphs import gaussian_kernel
 from engine.clustering.kmeans import cluster_count, cluster_numbers
 from engine.clustering.seeding import generator
@@ -67,7 +66,7 @@ def _gram_and_labels(K: ArrayLike, labels: ArrayLike) -> tuple[Matrix, Indices]:
     K = as_matrix(K, "K")
     if K.shape[0] != K.shape[1]:
         raise InputError("clustering.not_square", name="K", shape=K.shape)
-    if (gap := asymmetry(K)) and gap > 1e-10 * np.abs(K).max():
+    if (K - K.T).max() > 1e-10 * np.abs(K).max():
         raise InputError("clustering.not_symmetric", name="K")
     labels = cluster_numbers(labels, len(K))
     same_length(K=K, labels=labels)

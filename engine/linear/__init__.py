@@ -118,6 +118,7 @@ def warm_up() -> None:
     X, y = [[0.0], [1.0], [2.0]], [0, 1, 1]
     fit_ridge(X, y)
     fit_lasso(X, y, 0.1)
+    rss_surface(X, y, [0], [0])
     fit_logistic(X, y, 1.0)
     soft_threshold(1, 1)
     proximal_step(1, 1, 1, 1)

@@ -1,5 +1,6 @@
 """The loop that gradient descent and proximal gradient descent share."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Vector
 from engine.checks import LARGEST_VALUE, whole_number
+from engine.compiling import kernel
 from engine.linear.model import LinearModel
 
 Status = Literal["running", "converged", "diverged", "oscillating", "out_of_steps"]
@@ -32,6 +34,15 @@ class DescentState(LinearModel):
     status: Status
 
 
+@kernel
+def _largest(values: Vector) -> float:
+    """max |v|, or infinity if any is not a number."""
+    largest = 0.0
+    for value in values:
+        largest = math.inf if math.isnan(value) else max(largest, abs(value))
+    return largest
+
+
 def descend(
     theta: Vector,
     advance: Callable[[Vector], Vector],
@@ -52,14 +63,14 @@ def descend(
         for step in range(max_steps + 1):
             with np.errstate(over="ignore", invalid="ignore"):
                 moved = advance(theta)
-                move, next_loss = abs(moved - theta).max(), loss_of(*unpack(moved))
+                move, next_loss = _largest(moved - theta), loss_of(*unpack(moved))
             first_move = first_move or move
             if next_loss - loss > 1e-9 * first_loss:
                 last_rise = step
             status: Status = "running"
-            if move <= SETTLED * first_move + ROUNDING * abs(theta).max() and np.isfinite(move):
+            if move <= SETTLED * first_move + ROUNDING * _largest(theta) and math.isfinite(move):
                 status = "converged"
-            elif loss > EXPLODED * first_loss or not (move < LARGEST_VALUE and np.isfinite(next_loss)):
+            elif loss > EXPLODED * first_loss or not (move < LARGEST_VALUE and math.isfinite(next_loss)):
                 status = "diverged"
             elif step == max_steps:
                 status = if_rising if last_rise >= step // 2 else "out_of_steps"

@@ -26,6 +26,13 @@ def center(X: Matrix) -> tuple[Matrix, Vector]:
     return rows.deviations(), rows.means[0]
 
 
+def _center_vector(y: Vector) -> tuple[Vector, float]:
+    centered = y - y[0]
+    offset = centered.sum() / len(y)
+    centered -= offset
+    return centered, y[0] + offset
+
+
 def lengths(A: Matrix) -> Vector:
     """The length of each column. `hypot` is slower, but copes with squares that vanish or overflow."""
     squares = np.einsum("i...,i...->...", A, A)
@@ -53,7 +60,7 @@ def cholesky_if_safe(gram: Matrix) -> Matrix | None:
 
 
 def _householder(rows: Groups, y: Vector) -> Matrix:
-    """[R | z] by Householder's QR of the centered [X | y], a block of rows at a time."""
+    """The triangle of Householder's QR of the centered [X | y], found a block of rows at a time."""
     d = rows.means.shape[1]
     height, triangle = max(BLOCK_CELLS // d, 16 * d), np.empty((0, d + 1))
     for start in range(0, len(y), height):
@@ -61,7 +68,7 @@ def _householder(rows: Groups, y: Vector) -> Matrix:
         # The triangle so far stands in for all the rows before.
         block = np.empty((above + len(y[part]), d + 1), order="F")
         block[:above], block[above:, :d], block[above:, d] = triangle, rows.deviations(part), y[part]
-        triangle = np.triu(lapack.dgeqrt(min(d // 4 + 1, 32), block, overwrite_a=True)[0][:d])
+        triangle = np.triu(lapack.dgeqrt(min(d // 4 + 1, 32), block, overwrite_a=True)[0][: d + 1])
     return triangle
 
 
@@ -159,15 +166,24 @@ class Regression(NamedTuple):
 
 def summarize(X: Matrix, y: Vector) -> Regression:
     """R and z, of at most d rows, with ‖y − Xw‖² = ‖z − Rw‖² + a constant: X = QR and z = Qᵀy, centered."""
-    (n, d), rows, target = X.shape, Groups(X), y - y[0]
-    offset = target.sum() / n
-    target -= offset
-    x_mean, y_mean = rows.means[0], y[0] + offset
+    (n, d), rows, (target, y_mean) = X.shape, Groups(X), _center_vector(y)
+    x_mean = rows.means[0]
     if n <= d:
         return Regression(rows.deviations(), target, x_mean, y_mean, n)
     products = rows.scatter(beside=target.reshape(n, 1))
     if (R := cholesky_if_safe(products[:d, :d])) is None:
         triangle = _householder(rows, target)
-        return Regression(triangle[:, :d], triangle[:, d], x_mean, y_mean, n)
+        return Regression(triangle[:d, :d], triangle[:d, d], x_mean, y_mean, n)
     independent = bool((R.diagonal() > FAINT * math.sqrt(n) * abs(x_mean)).all())
     return Regression(R, solve_triangle(R, products[d, :d], transposed=True), x_mean, y_mean, n, independent)
+
+
+def stand_in(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
+    """A few rows with the same means and covariances, and so the same mean squared error for any w and b."""
+    n, d = X.shape
+    if n < 100 * (d + 1):
+        return X, y
+    rows, (target, y_mean) = Groups(X), _center_vector(y)
+    reach = _householder(rows, target) * math.sqrt((d + 1) / n)
+    table = np.append(rows.means[0], y_mean) + np.vstack([reach, -reach])
+    return table[:, :d].copy(), table[:, d].copy()

@@ -11,10 +11,10 @@ from engine.arrays import Matrix, Vector
 from engine.checks import real_number
 from engine.errors import InputError
 from engine.linear.descent import DescentState, descend
-from engine.linear.factoring import Regression, lengths, summarize
+from engine.linear.factoring import Regression, lengths, stand_in, summarize
 from engine.linear.least_squares import largest_stable_rate, solve_least_squares, squared_loss
 from engine.linear.model import LinearModel, Path, as_penalties, as_start, regression_table
-from engine.linear.proximal import accelerate, shrink, shrunken_step
+from engine.linear.proximal import accelerate, shrink, shrunken_step, shrunken_steps
 from engine.products import solve_in_place
 
 MAX_FEATURES = 1_000
@@ -121,7 +121,7 @@ def lasso_steps(
 
     The default step is 1/L, with which the objective never rises.
     """
-    table, target = regression_table(X, y)
+    table, target = stand_in(*regression_table(X, y))
     problem, penalty = summarize(table, target), real_number(penalty, "λ", 0)
     R, z, n = problem.R, problem.z, problem.n
     if learning_rate is None:
@@ -129,7 +129,7 @@ def lasso_steps(
     rate = real_number(learning_rate, "learning_rate", 0, above_low=True)
     return descend(
         as_start(start, table.shape[1]),
-        lambda w: proximal_step(w, (R @ w - z) @ R / n, rate, penalty),
+        lambda w: shrunken_steps(w, (R @ w - z) @ R / n, rate, penalty),
         lambda w: (w, problem.intercept(w)),
         lambda w, b: lasso_objective(table, target, w, b, penalty),
         max_steps,

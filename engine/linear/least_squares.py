@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Matrix, Vector
 from engine.checks import as_matrix, as_vector, real_number
+from engine.compiling import kernel
 from engine.errors import InputError
 from engine.linear.descent import DescentState, descend, gradient_step, intercept_last
-from engine.linear.factoring import Regression, solve_triangle, summarize
+from engine.linear.factoring import Regression, solve_triangle, stand_in, summarize
 from engine.linear.model import LinearModel, as_start, linear_score, regression_table
 
 
@@ -85,7 +86,9 @@ def largest_stable_rate(X: ArrayLike) -> float:
     Pass `with_ones(X)` when the intercept descends too, and centered columns when it is solved for.
     """
     table = as_matrix(X)
-    curvature = float(np.linalg.norm(table, 2)) ** 2 / len(table)
+    # XXᵀ has the same largest eigenvalue, and is the smaller of the two for a wide table.
+    gram = table.T @ table if len(table) >= table.shape[1] else table @ table.T
+    curvature = float(np.linalg.eigvalsh(gram)[-1]) / len(table)
     return 2 / curvature if curvature else math.inf
 
 
@@ -93,7 +96,7 @@ def least_squares_steps(
     X: ArrayLike, y: ArrayLike, learning_rate: float, max_steps: int = 200, start: ArrayLike | None = None
 ) -> Iterator[DescentState]:
     """Gradient descent on J = RSS / (2n), from `start` = (w₁, …, w_d, b) or from zero."""
-    table, target = regression_table(X, y)
+    table, target = stand_in(*regression_table(X, y))
     rate = real_number(learning_rate, "learning_rate", 0, above_low=True)
     return descend(
         as_start(start, table.shape[1] + 1),
@@ -113,13 +116,25 @@ def rss_surface(X: ArrayLike, y: ArrayLike, across: ArrayLike, up: ArrayLike) ->
 
     For one column of X the axes are (w, b). For two they are (w₁, w₂), each with its best intercept.
     """
-    table, target = regression_table(X, y)
+    rows, values = regression_table(X, y)
+    table, target = stand_in(rows, values)
     if table.shape[1] == 1:
         table = with_ones(table)
     else:
         table = as_matrix(table, columns=2)
         table, target = table - table.mean(axis=0), target - target.mean()
-    u, v = as_vector(across, "across"), as_vector(up, "up")[:, None]
+    u, v = as_vector(across, "across"), as_vector(up, "up")
     # With [X | y] = QR, the residual has the same length as R (u, v, −1), which has at most three entries.
     R = np.linalg.qr(np.column_stack([table, target]), mode="r")
-    return np.sum([(a * u + b * v - c) ** 2 for a, b, c in R], axis=0)
+    surface = np.zeros((len(v), len(u)))
+    _add_squares(np.multiply(R, math.sqrt(len(rows) / len(table)), order="C"), u, v, surface)
+    return surface
+
+
+@kernel
+def _add_squares(R: Matrix, u: Vector, v: Vector, surface: Matrix) -> None:
+    for k in range(len(R)):
+        a, b, c = R[k, 0], R[k, 1], R[k, 2]
+        for i in range(len(v)):
+            for j in range(len(u)):
+                surface[i, j] += (a * u[j] + (b * v[i] - c)) ** 2

@@ -24,6 +24,14 @@ def shrunken_step(w: float, gradient: float, rate: float, penalty: float) -> flo
 
 
 @kernel
+def shrunken_steps(w: Vector, gradient: Vector, rate: float, penalty: float) -> Vector:
+    moved = np.empty(len(w))
+    for j in range(len(w)):
+        moved[j] = shrunken_step(w[j], gradient[j], rate, penalty)
+    return moved
+
+
+@kernel
 def _gradient(G: Matrix, c: Vector, w: Vector, gradient: Vector) -> None:
     """Gw − c, skipping the weights that are zero."""
     for k in range(len(w)):

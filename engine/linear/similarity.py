@@ -13,16 +13,18 @@ from engine.errors import InputError
 from engine.pool import shards, spread
 
 KERNEL_NAMES = ("linear", "polynomial", "rbf")
-LINEAR, POLYNOMIAL, RBF = range(3)
+# The last is ‖x − z‖² alone, whose exponentials NumPy then takes several at a time.
+LINEAR, POLYNOMIAL, RBF, DISTANCE = range(4)
 # The index of the name, γ, the degree and coef0: a `Kernel` as compiled code takes it.
 Settings = tuple[int, float, int, float]
 BLOCK = 1_024
+BLOCK_CELLS = 50_000
 
 
 @kernel
 def _term(kind: int, x: float, z: float) -> float:
     """One feature's part of ‖x − z‖² or of xᵀz."""
-    return (x - z) ** 2 if kind == RBF else x * z
+    return (x - z) ** 2 if kind >= RBF else x * z
 
 
 @kernel
@@ -108,9 +110,22 @@ class Kernel:
         """K(x, z) for each row x of X and each row z of Z, shape (len(X), len(Z))."""
         left = as_matrix(X)
         right = as_matrix(Z, "Z", columns=left.shape[1])
-        rows = np.empty((len(left), len(right)))
-        _kernel_rows(self.settings, right.T.copy(), left, rows)
-        return require_finite(rows)
+        rows, columns = np.empty((len(left), len(right))), right.T.copy()
+        height = BLOCK_CELLS // len(right) + 1
+
+        def fill(part: tuple[int, int]) -> None:
+            for start in range(part[0], part[1], height):
+                block = slice(start, min(start + height, part[1]))
+                if self.name == "rbf":
+                    _kernel_rows((DISTANCE, *self.settings[1:]), columns, left[block], rows[block])
+                    with np.errstate(over="ignore"):
+                        np.exp(np.multiply(rows[block], -self.gamma, out=rows[block]), out=rows[block])
+                else:
+                    _kernel_rows(self.settings, columns, left[block], rows[block])
+                    require_finite(rows[block])
+
+        spread(fill, shards(len(left), 2 * height))
+        return rows
 
     def diagonal(self, X: Matrix) -> Vector:
         """K(x, x) for each row. For the two inner-product kernels it depends on ‖x‖² alone."""

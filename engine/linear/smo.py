@@ -22,6 +22,8 @@ OVERHEAD = 2e5
 ROUND = 1_000
 # On many rows, a round chooses its pairs among a few, but at least this many.
 WORKING_SET = 512
+# Such a round is longer, since all the other rows must catch up after it.
+SHRUNK_ROUND = 4 * ROUND
 # The curvature between two identical points, along which a step goes all the way to a bound.
 FLAT = 1e-100
 # A closed gap proves nothing if rounding can move f by more than this.
@@ -157,7 +159,9 @@ def _step_among(chosen: Indices, dual: Dual, cache: RowCache, similarity: Kernel
     """
     beta, r, _, _ = dual
     part = Dual(*(values[chosen] for values in dual))
-    taken = _take_steps(part, _empty_cache(cache.X[chosen], similarity), tolerance, ROUND, 2 * ROUND + 2)
+    taken = _take_steps(
+        part, _empty_cache(cache.X[chosen], similarity), tolerance, SHRUNK_ROUND, 2 * ROUND + 2
+    )
     moves = part.beta - beta[chosen]
     moved, moves = chosen[moves != 0], moves[moves != 0]
     if similarity.name == "linear":

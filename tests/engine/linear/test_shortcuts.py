@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import pairwise_kernels
 from sklearn.svm import SVC
 
 from engine import linear
@@ -69,3 +70,32 @@ def test_logistic_regression_on_many_rows_has_no_gradient_left():
     y = X[:, 3] - X[:, 8] + rng.logistic(size=len(X)) > 0
     fit = linear.fit_logistic(X, y, 2.0)
     assert fit.converged and abs(linear.logistic_gradient(X, y, fit.weights, fit.intercept, 2.0)).max() < 1e-9
+
+
+@pytest.mark.parametrize("offset", [0, 1e4])
+def test_descents_on_a_tall_table_follow_the_formulas_on_all_its_rows(offset):
+    rng = np.random.default_rng(4)
+    X = rng.normal(size=(2_000, 3)) * [1, 30, 0] + offset
+    y = X[:, 0] + rng.normal(size=len(X))
+    rate = linear.largest_stable_rate(linear.with_ones(X)) / 3
+    theta = np.zeros(4)
+    for state in linear.least_squares_steps(X, y, rate, 10):
+        assert [*state.weights, state.intercept] == pytest.approx(theta, rel=1e-9, abs=1e-15)
+        assert state.loss == pytest.approx(linear.squared_loss(X, y, theta[:3], theta[3]), rel=1e-9)
+        theta = linear.gradient_step(theta, linear.squared_loss_gradient(X, y, theta[:3], theta[3]), rate)
+    last = list(linear.lasso_steps(X, y, 0.1, max_steps=20_000))[-1]
+    assert last.weights == pytest.approx(linear.fit_lasso(X, y, 0.1).weights, abs=1e-4)
+    assert last.loss == pytest.approx(linear.lasso_objective(X, y, last.weights, last.intercept, 0.1))
+
+
+def test_the_rss_surface_of_a_tall_table():
+    x, y = np.random.default_rng(5).normal(3, 1, (2, 1_000))
+    expected = [[((y - w * x - b) ** 2).sum() for w in (-1, 0, 2)] for b in (0, 5)]
+    assert np.allclose(linear.rss_surface(x, y, [-1, 0, 2], [0, 5]), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["linear", "polynomial", "rbf"])
+def test_a_kernel_matrix_of_several_blocks(name):
+    X = np.random.default_rng(6).normal(size=(701, 5))
+    expected = pairwise_kernels(X, X[:400], name, filter_params=True, gamma=0.3)
+    assert np.allclose(linear.Kernel(name, 0.3).matrix(X, X[:400]), expected)
