@@ -142,6 +142,8 @@ def warm_up() -> None:
     W = knn_graph(X, 2)
     for graph in (W, to_dense(W)):
         relaxed_split(graph, "ratio_cut")
+    quadratic_form(W, X[:, 0])
+    normalize_rows(X)
     exact_split(W, "ratio_cut")
     L = laplacian(W, "symmetric")
     product(L)(factored_inverse(L)(polynomial_inverse(L, 0.0)(np.ones((len(X), LANES)))))

@@ -4,6 +4,8 @@ import numpy as np
 
 from engine.arrays import Matrix, Vector
 from engine.compiling import kernel
+from engine.pool import shards, spread
+from engine.products import SHARD_WORK
 
 # This many points stay in cache while every center visits them.
 STRETCH = 1024
@@ -47,5 +49,6 @@ def distance_table(Z: Matrix, columns: Matrix, table: Matrix) -> None:
 def pairwise(Z: Matrix, columns: Matrix) -> Matrix:
     """Squared distances (m, n) from the rows of Z (m, d) to the points of `columns` (d, n)."""
     table = np.empty((len(Z), columns.shape[1]))
-    distance_table(Z, columns, table)
+    parts = [slice(*part) for part in shards(len(Z), SHARD_WORK // columns.size)]
+    spread(lambda rows: distance_table(Z[rows], columns, table[rows]), parts)
     return table

@@ -7,8 +7,13 @@ from scipy import sparse
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import LARGEST_VALUE
-from engine.clustering.lanes import Compressed
+from engine.clustering.lanes import Compressed, compressed
 from engine.compiling import kernel
+from engine.pool import shards, spread
+
+BAND = 64
+# Entries of a dense graph that make a second thread worth its hand-over.
+SHARD_CELLS = 200_000
 
 
 def as_csr(A: Compressed) -> Any:
@@ -19,7 +24,7 @@ def as_csr(A: Compressed) -> Any:
 
 
 @kernel
-def is_tidy(W: Compressed) -> bool:
+def is_tidy_rows(W: Compressed) -> bool:
     """Whether the weights are in range and exactly symmetric, and each row is sorted, with no repeat or zero.
 
     Then the rows, read in turn, meet the mirror images of their entries in order too.
@@ -40,16 +45,36 @@ def is_tidy(W: Compressed) -> bool:
 
 
 @kernel
-def asymmetry(W: Matrix) -> float:
-    """The largest |wᵢⱼ − wⱼᵢ|. Eight rows are taken together, so that each cache line is fetched once."""
-    largest = 0.0
-    for first in range(0, len(W), 8):
-        for j in range(first, len(W)):
-            for i in range(first, min(first + 8, len(W))):
-                gap = abs(W[np.uint64(i), np.uint64(j)] - W[np.uint64(j), np.uint64(i)])
-                if gap:
-                    largest = max(largest, gap)
-    return largest
+def is_tidy_band(W: Matrix, first: int) -> bool:
+    """Whether `BAND` rows of a dense W are in range, and equal to their columns, from the diagonal on."""
+    n, height, faults = len(W), min(BAND, len(W) - first), 0
+    image = np.empty((BAND, BAND))
+    for corner in range(first, n, BAND):
+        width = min(BAND, n - corner)
+        # The mirror image of a square is turned in cache, so that W is only ever read along its rows.
+        for j in range(width):
+            for i in range(height):
+                image[j, i] = W[np.uint64(corner + j), np.uint64(first + i)]
+        for i in range(height):
+            for j in range(width):
+                weight = W[np.uint64(first + i), np.uint64(corner + j)]
+                faults += (weight != image[j, i]) | (weight < 0) | (weight > LARGEST_VALUE)
+    return faults == 0
+
+
+def is_tidy(W: Any) -> bool:
+    """Whether W is a graph just as kernels take it, which one pass can tell."""
+    if not (isinstance(W, np.ndarray | sparse.csr_array) and W.dtype == np.float64 and W.ndim == 2):
+        return False
+    if not W.shape[0] == W.shape[1] > 0:
+        return False
+    if not isinstance(W, np.ndarray):
+        return is_tidy_rows(compressed(W))
+    if type(W) is not np.ndarray or not W.flags.carray:
+        return False
+    # Bands get shorter toward the bottom, so threads take them in turn.
+    bands, turns = range(0, len(W), BAND), len(shards(W.size, SHARD_CELLS))
+    return all(spread(lambda turn: all(is_tidy_band(W, first) for first in bands[turn::turns]), range(turns)))
 
 
 @kernel
@@ -160,3 +185,13 @@ def leaving(W: Matrix, labels: Indices) -> Vector:
             total += W[i, j] * (labels[j] != own)
         totals[i] = total
     return totals
+
+
+@kernel
+def squared_gaps(W: Compressed, f: Vector) -> float:
+    """Σᵢⱼ wᵢⱼ (fᵢ − fⱼ)²."""
+    total = 0.0
+    for i in range(len(f)):
+        for entry in range(W.starts[i], W.starts[i + 1]):
+            total += W.values[entry] * (f[i] - f[W.places[entry]]) ** 2
+    return total

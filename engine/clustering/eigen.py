@@ -56,8 +56,12 @@ def smallest_eigenpairs(A: Any, count: int, known: Matrix) -> Eigenpairs:
         if A.shape[0] > LARGEST_SQUARE:
             raise InputError("clustering.no_spectrum")
     lifted = (A.toarray() if sparse.issparse(A) else A) + 4 * known @ known.T
-    values, vectors = eigh(lifted, subset_by_index=(0, count - 1), driver="evx", check_finite=False)
-    return np.maximum(values, 0), vectors
+    # Beyond a few eigenvectors, it is quicker to find them all.
+    if 6 * count > len(lifted):
+        values, vectors = np.linalg.eigh(lifted)
+    else:
+        values, vectors = eigh(lifted, subset_by_index=(0, count - 1), driver="evx", check_finite=False)
+    return np.maximum(values[:count], 0), vectors[:, :count]
 
 
 def _steering(A: Any, known: Matrix) -> Iterator[Callable[[Vector], Operator]]:

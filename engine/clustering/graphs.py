@@ -9,7 +9,7 @@ from scipy import sparse
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import LARGEST_VALUE, as_matrix, as_vector, real_number, whole_number
 from engine.clustering.distances import by_column, distance_table
-from engine.clustering.edges import as_csr, asymmetry, flood, flood_rows, is_tidy, join_neighbors
+from engine.clustering.edges import SHARD_CELLS, as_csr, flood, flood_rows, is_tidy, join_neighbors
 from engine.clustering.lanes import compressed
 from engine.errors import InputError
 from engine.neighbors import nearest
@@ -97,26 +97,24 @@ def as_graph(W: Any) -> Graph:
 
     They may be the caller's own: never write to them.
     """
-    if not sparse.issparse(W):
-        W = as_matrix(W, "W")
-    elif not (isinstance(W, sparse.csr_array) and W.dtype == np.float64):
-        W = sparse.csr_array(W, dtype=np.float64)
-    if W.ndim != 2 or W.shape[0] != W.shape[1] or W.shape[0] == 0:
-        raise InputError("clustering.not_square", name="W", shape=W.shape)
+    if is_tidy(W):
+        return W
     if sparse.issparse(W):
-        if is_tidy(compressed(W)):
-            return W
-        W = W.copy()
+        W = sparse.csr_array(W, dtype=np.float64, copy=True)
         W.sum_duplicates()
         W.eliminate_zeros()
         if W.nnz:
             as_vector(W.data, "W")
+    else:
+        W = as_matrix(W, "W")
+    if W.ndim != 2 or W.shape[0] != W.shape[1] or W.shape[0] == 0:
+        raise InputError("clustering.not_square", name="W", shape=W.shape)
     if W.min() < 0:
         raise InputError("clustering.negative_weight")
-    gap = (W - W.T).max() if sparse.issparse(W) else asymmetry(W)
-    if gap and gap > 1e-10 * W.max():
+    asymmetry = (W - W.T).max()
+    if asymmetry > 1e-10 * W.max():
         raise InputError("clustering.not_symmetric", name="W")
-    return (W + W.T) / 2 if gap else W
+    return (W + W.T) / 2 if asymmetry else W
 
 
 def to_dense(W: Graph) -> Matrix:
@@ -141,7 +139,10 @@ def numbered_by_first_row(labels: Indices) -> Indices:
 
 
 def row_sums(W: Graph) -> Vector:
-    return W @ np.ones(W.shape[0]) if sparse.issparse(W) else np.einsum("ij->i", W)
+    if sparse.issparse(W):
+        return W @ np.ones(W.shape[0])
+    parts = shards(len(W), 2 * SHARD_CELLS // len(W))
+    return np.concatenate(spread(lambda part: np.einsum("ij->i", W[slice(*part)]), parts))
 
 
 def degrees(W: Any) -> Vector:

@@ -108,9 +108,10 @@ def cluster_count(k: int, n: int) -> int:
 def cluster_numbers(labels: ArrayLike, k: int) -> Indices:
     """Validated labels from 0 to k − 1."""
     numbers = as_matrix(labels, "labels", columns=1).ravel()
-    if not np.isin(numbers, np.arange(k)).all():
+    valid = numbers.clip(0, k - 1).astype(np.int64)
+    if (valid != numbers).any():
         raise InputError("clustering.cluster_numbers", highest=k - 1)
-    return numbers.astype(np.int64)
+    return valid
 
 
 def lloyd(X: ArrayLike, centers: ArrayLike, max_rounds: int = MAX_ROUNDS) -> Iterator[KMeans]:
@@ -128,7 +129,9 @@ def fit_kmeans(X: ArrayLike, centers: ArrayLike, max_rounds: int = MAX_ROUNDS) -
 def squared_distances(X: ArrayLike, centers: ArrayLike) -> Matrix:
     """‖xᵢ − μ_c‖², shape (n, k)."""
     X = as_matrix(X)
-    return pairwise(X, by_column(as_matrix(centers, "centers", columns=X.shape[1])))
+    centers = as_matrix(centers, "centers", columns=X.shape[1])
+    # The side that is laid out by column must be long enough to fill the vector registers.
+    return pairwise(X, by_column(centers)) if len(centers) >= 32 else pairwise(centers, by_column(X)).T
 
 
 def kmeans_loss(X: ArrayLike, centers: ArrayLike, labels: ArrayLike) -> float:

@@ -1,6 +1,7 @@
 """The three graph Laplacians and their spectra."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ from scipy import sparse
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_vector, one_of, same_length, whole_number
-from engine.clustering.edges import as_csr
+from engine.clustering.edges import SHARD_CELLS, as_csr, squared_gaps
 from engine.clustering.eigen import smallest_eigenpairs
 from engine.clustering.graphs import Graph, as_graph, find_components, row_sums
 from engine.clustering.lanes import Compressed, compressed
 from engine.compiling import kernel
+from engine.pool import shards, spread
 
 KINDS = ("plain", "symmetric", "random_walk")
 # An entry of a unit eigenvector below this may be nothing but the solver's error.
@@ -63,7 +65,7 @@ def _laplacian(W: Graph, d: Vector, kind: str) -> Graph:
     if sparse.issparse(W):
         return as_csr(subtract_scaled_rows(diagonal, compressed(W), left, right))
     L = np.empty(W.shape)
-    subtract_scaled(diagonal, W, left, right, L)
+    spread(partial(subtract_scaled, diagonal, W, left, right, L), shards(len(W), SHARD_CELLS // len(W)))
     return L
 
 
@@ -74,11 +76,14 @@ def divided(w: Any, a: Any, b: Any) -> Any:
 
 
 @kernel
-def subtract_scaled(diagonal: Vector, W: Matrix, left: Vector, right: Vector, L: Matrix) -> None:
+def subtract_scaled(
+    diagonal: Vector, W: Matrix, left: Vector, right: Vector, L: Matrix, rows: tuple[int, int]
+) -> None:
     """L = diag(diagonal) − diag(left)⁻¹ W diag(right)⁻¹."""
-    for i in range(len(W)):
+    for i in range(rows[0], rows[1]):
+        own = left[i]
         for j in range(len(W)):
-            L[i, j] = 0.0 - divided(W[i, j], left[i], right[j])
+            L[i, j] = 0.0 - divided(W[i, j], own, right[j])
         L[i, i] += diagonal[i]
 
 
@@ -108,7 +113,7 @@ def quadratic_form(W: Any, f: ArrayLike) -> float:
     W, f = as_graph(W), as_vector(f, "f")
     same_length(W=range(W.shape[0]), f=f)
     if sparse.issparse(W):
-        return float(np.einsum("i,i", W.data, (f.repeat(np.diff(W.indptr)) - f.take(W.indices)) ** 2) / 2)
+        return squared_gaps(compressed(W), f) / 2
     return float(np.einsum("ij,ij", W, (f[:, None] - f) ** 2) / 2)
 
 

@@ -141,6 +141,8 @@ def total_loss(X: Matrix, centers: Matrix, labels: Indices) -> float:
     """J = Σᵢ ‖xᵢ − μ_c(i)‖²."""
     loss = 0.0
     for i, c in enumerate(labels):
+        squared = 0.0
         for j in range(X.shape[1]):
-            loss += (X[i, j] - centers[c, j]) ** 2
+            squared += (X[i, j] - centers[c, j]) ** 2
+        loss += squared
     return loss

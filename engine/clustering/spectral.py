@@ -20,6 +20,7 @@ from engine.clustering.graphs import (
 from engine.clustering.kmeans import cluster_count
 from engine.clustering.laplacians import KINDS, Spectrum, find_spectrum
 from engine.clustering.seeding import best_kmeans
+from engine.compiling import kernel
 from engine.errors import InputError
 
 DEFAULT_NEIGHBORS = 10
@@ -47,9 +48,25 @@ class Spectral:
 
 def normalize_rows(U: ArrayLike) -> Matrix:
     """tᵢ = uᵢ / ‖uᵢ‖. A row of zeros stays as it is."""
-    U = as_matrix(U, "U")
-    lengths = np.hypot.reduce(U, axis=1, keepdims=True, initial=0)
-    return U / np.where(lengths > 0, lengths, 1)
+    return _unit_rows(as_matrix(U, "U"))
+
+
+@kernel
+def _unit_rows(U: Matrix) -> Matrix:
+    T = np.empty(U.shape)
+    for i in range(len(U)):
+        squares = 0.0
+        for j in range(U.shape[1]):
+            squares += U[i, j] ** 2
+        length = math.sqrt(squares)
+        if squares < 1e-280:
+            # Squares this small have lost digits. `hypot` is slower, but does not form them.
+            length = 0.0
+            for j in range(U.shape[1]):
+                length = math.hypot(length, U[i, j])
+        for j in range(U.shape[1]):
+            T[i, j] = U[i, j] / (length or 1.0)
+    return T
 
 
 def eigengap(eigenvalues: ArrayLike) -> int:

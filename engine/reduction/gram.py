@@ -42,30 +42,35 @@ def center_kernel(K: ArrayLike) -> Matrix:
     K = as_matrix(K, "K")
     if K.shape[0] != K.shape[1]:
         raise InputError("reduction.not_symmetric", name="K")
-    return K - K.mean(axis=1, keepdims=True) - K.mean(axis=0) + K.mean()
+    centered = K - K.mean(axis=1, keepdims=True)
+    centered -= centered.mean(axis=0)
+    return centered
 
 
 @kernel(fastmath={"reassoc", "contract"})
 def _triangle_product(K: Matrix, v: Vector, start: int, stop: int) -> Vector:
     """What these rows of K's lower triangle, and their mirror image, add to Kv."""
-    product = np.zeros(len(v))
-    for first in range(start, stop, 4):
-        # Four rows to a pass, left of their corner, read and write the product a quarter as often.
-        shared = first if first + 4 <= stop else 0
-        if shared:
-            K0, K1, K2, K3 = K[first], K[first + 1], K[first + 2], K[first + 3]
-            v0, v1, v2, v3 = v[first], v[first + 1], v[first + 2], v[first + 3]
-            t0 = t1 = t2 = t3 = 0.0
-            for j in range(shared):
-                a, b, c, d, x = K0[j], K1[j], K2[j], K3[j], v[j]
-                t0, t1, t2, t3 = t0 + a * x, t1 + b * x, t2 + c * x, t3 + d * x
-                product[j] += a * v0 + b * v1 + c * v2 + d * v3
-            product[first], product[first + 1], product[first + 2], product[first + 3] = t0, t1, t2, t3
-        for i in range(first, min(first + 4, stop)):
-            for j in range(shared, i):
-                product[i] += K[i, j] * v[j]
-                product[j] += K[i, j] * v[i]
-            product[i] += K[i, i] * v[i]
+    product, rest = np.zeros(len(v)), stop - (stop - start) % 4
+    # Four rows to a pass read and write the product a quarter as often.
+    for i in range(start, rest, 4):
+        i0, i1, i2, i3 = np.uint64(i), np.uint64(i + 1), np.uint64(i + 2), np.uint64(i + 3)
+        v0, v1, v2, v3 = v[i0], v[i1], v[i2], v[i3]
+        t0 = t1 = t2 = t3 = 0.0
+        for j in range(i):
+            a, b, c, d, x = K[i0, j], K[i1, j], K[i2, j], K[i3, j], v[j]
+            t0, t1, t2, t3 = t0 + a * x, t1 + b * x, t2 + c * x, t3 + d * x
+            product[j] += a * v0 + b * v1 + c * v2 + d * v3
+        # The square on the diagonal is its own mirror image.
+        for k in (i0, i1, i2, i3):
+            x = v[k]
+            t0, t1, t2, t3 = t0 + K[i0, k] * x, t1 + K[i1, k] * x, t2 + K[i2, k] * x, t3 + K[i3, k] * x
+        product[i0], product[i1], product[i2], product[i3] = t0, t1, t2, t3
+    for i in range(rest, stop):
+        row, own, total = K[i], v[i], 0.0
+        for j in range(i):
+            total += row[j] * v[j]
+            product[j] += row[j] * own
+        product[i] = total + row[i] * own
     return product
 
 

@@ -84,7 +84,9 @@ class Pca:
 
     def reconstruct(self, X: ArrayLike, k: int) -> Matrix:
         """x̂ = μ + z₁w₁ + … + zₖwₖ, in the original units."""
-        return self.mean + self.transform(X, k) @ self.components[:k] * self.scale
+        rebuilt = self.transform(X, k) @ (self.components[:k] * self.scale)
+        rebuilt += self.mean
+        return rebuilt
 
 
 def _singular_axes(centered: Matrix) -> tuple[Vector, Matrix]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 from engine import InputError, clustering
 from engine.clustering.graphs import as_graph, numbered_by_first_row
@@ -72,3 +73,19 @@ def test_the_exact_split_is_the_best_of_all(objective):
     split = clustering.exact_split(W, objective)
     others = [value(W, (0, *sides)) for sides in itertools.product((0, 1), repeat=6) if any(sides)]
     assert split.value == pytest.approx(min(others)) == value(W, split.labels)
+
+
+@pytest.mark.parametrize(("i", "j"), [(0, 700), (700, 0), (64, 63), (130, 500), (699, 700)])
+def test_a_fault_anywhere_in_a_large_dense_graph_is_refused(i, j):
+    W = np.ones((701, 701))
+    assert np.array_equal(clustering.degrees(W), np.full(701, 701))
+    for value, image in ((2, 1), (-1, -1), (np.nan, np.nan), (np.inf, np.inf)):
+        W[i, j], W[j, i] = value, image
+        with pytest.raises(InputError):
+            as_graph(W)
+
+
+@pytest.mark.parametrize("k", [3, 70])
+def test_distances_to_few_and_to_many_centers(k):
+    X = np.random.default_rng(0).normal(size=(9_001, 8))
+    assert np.allclose(clustering.squared_distances(X, X[:k]), cdist(X, X[:k], "sqeuclidean"))
