@@ -7,8 +7,10 @@ from typing import Any
 
 import faiss
 import numpy as np
-from scipy.sparse import csgraph
+from scipy.cluster.vq import vq
+from scipy.sparse import csc_array, csgraph
 from scipy.sparse.linalg import eigsh
+from scipy.spatial.distance import cdist
 from sklearn import cluster, metrics, neighbors
 
 from benchmarks.workload import Race, Workload
@@ -192,6 +194,43 @@ def spectrum(points: Points, count: int) -> Race:
     return Race(lambda: clustering.spectrum(W, "plain", count).values, {"SciPy": peer}, np.allclose)
 
 
+def every_round(points: Points, k: int) -> Race:
+    """The labels and the loss after each of up to 20 rounds."""
+    X = points()
+    rounds = clustering.fit_kmeans(X, X[:k], 20).rounds
+
+    def peer() -> list[tuple[Indices, float]]:
+        centers, states = X[:k], []
+        for _ in range(rounds):
+            labels, distances = vq(X, centers, check_finite=False)
+            states.append((labels, distances @ distances))
+            members = csc_array((np.ones(len(X)), labels, np.arange(len(X) + 1)), (k, len(X)))
+            centers = members @ X / np.bincount(labels)[:, None]
+        return states
+
+    return Race(
+        lambda: list(clustering.lloyd(X, X[:k], rounds)),
+        {"SciPy": peer},
+        lambda ours, theirs: np.allclose([state.loss for state in ours], [loss for _, loss in theirs]),
+    )
+
+
+def distances(points: Points, k: int) -> Race:
+    X = points()
+    peers: dict[str, Callable[[], Any]] = {
+        "SciPy": lambda: cdist(X, X[:k], "sqeuclidean"),
+        "scikit-learn": lambda: metrics.euclidean_distances(X, X[:k], squared=True),
+    }
+    return Race(lambda: clustering.squared_distances(X, X[:k]), peers, np.allclose)
+
+
+def loss(points: Points, k: int) -> Race:
+    X = points()
+    fit = clustering.fit_kmeans(X, X[:k], 2)
+    peers = {"NumPy": lambda: np.square(X - fit.centers[fit.labels]).sum()}
+    return Race(lambda: clustering.kmeans_loss(X, fit.centers, fit.labels), peers, np.allclose)
+
+
 DEMO = plane("blobs", 1_000, 0.4)
 FLAT = ("arpack", "amg")
 RULES = clustering.IsodataRules(max_spread=1.2, min_distance=1.0)
@@ -245,6 +284,12 @@ OTHERS = [
     ("K-means++ seeding, 100,000×16, k = 64", 2, partial(seeding, blobs(100_000, 16, 64, 1), 64)),
     ("Nearest center, demo", 2, partial(nearest_center, DEMO, 5)),
     ("Nearest center, 100,000×16, k = 64", 2, partial(nearest_center, blobs(100_000, 16, 64, 1), 64)),
+    ("Every round of K-means, demo", 2, partial(every_round, DEMO, 5)),
+    ("Every round of K-means, 100,000×16, k = 64", 2, partial(every_round, blobs(100_000, 16, 64, 1), 64)),
+    ("Distances to centers, demo", 2, partial(distances, DEMO, 5)),
+    ("Distances to centers, 100,000×16, k = 64", 2, partial(distances, blobs(100_000, 16, 64, 1), 64)),
+    ("Loss of K-means, demo", 2, partial(loss, DEMO, 5)),
+    ("Loss of K-means, 100,000×16, k = 64", 2, partial(loss, blobs(100_000, 16, 64, 1), 64)),
     ("Best of 10 K-means, demo", 2, partial(restarts, DEMO, 5)),
     ("Best of 10 K-means, 50,000×16", 2, partial(restarts, blobs(50_000, 16, 10, 1), 10)),
     ("Gap statistic, demo", 2, partial(gap_statistic, DEMO, 8, 10)),
@@ -255,8 +300,8 @@ OTHERS = [
     ("Kernel K-means, n = 3,000", 2, partial(kernel_kmeans, plane("rings", 3_000, 0.1), 0.8)),
     ("ISODATA, demo", 2, partial(isodata, DEMO, RULES)),
     ("ISODATA, 100,000×8", 2, partial(isodata, blobs(100_000, 8, 8, 3), RULES)),
-    ("Spectrum of a k-NN graph, demo", 1, partial(spectrum, DEMO, 6)),
-    ("Spectrum of a k-NN graph, 20,000×2", 1, partial(spectrum, plane("xor", 20_000, 0), 6)),
+    ("Spectrum of a k-NN graph, demo", 2, partial(spectrum, DEMO, 6)),
+    ("Spectrum of a k-NN graph, 20,000×2", 2, partial(spectrum, plane("xor", 20_000, 0), 6)),
     ("Laplacian of an ε graph, demo", 2, partial(epsilon_laplacian, DEMO, 0.3)),
     ("Laplacian of an ε graph, 50,000×2", 2, partial(epsilon_laplacian, plane("xor", 50_000, 0), 0.05)),
 ]

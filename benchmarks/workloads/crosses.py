@@ -51,12 +51,15 @@ def leaves(n: int, d: int) -> Race:
     )
 
 
+SMALL, LARGE = (1_000, 5), (100_000, 20)
 WORKLOADS = [
     Workload(f"{name}, {n:,}×{d}", target, partial(race, n, d))
-    for name, race, target in (
-        ("Pairwise crosses", products, 1),
-        ("Low-rank factors", factors, 1),
-        ("Leaf encoding", leaves, 2),
+    for name, race, target, sizes in (
+        ("Pairwise crosses", products, 2, [SMALL, LARGE]),
+        # On a small table both sides spend their time in LAPACK's SVD.
+        ("Low-rank factors", factors, 1, [SMALL]),
+        ("Low-rank factors", factors, 2, [LARGE]),
+        ("Leaf encoding", leaves, 2, [SMALL, LARGE]),
     )
-    for n, d in ((1_000, 5), (100_000, 20))
+    for n, d in sizes
 ]

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import lstsq
+from scipy.special import expit
 from sklearn import linear_model as peer
+from sklearn import metrics
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 
@@ -17,6 +19,7 @@ from engine.data.points import cloud
 SMALL, LARGE, WIDE = (1_000, 2), (100_000, 20), (100, 200)
 # By default scikit-learn's lasso stops at a few correct digits. This gives the seven that are compared.
 CONVERGED: dict[str, Any] = {"tol": 1e-9, "max_iter": 100_000}
+STEPS, RATE, PENALTY = 100, 0.01, 0.05
 AXIS = np.linspace(-3, 3, 200)
 GRID = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
 
@@ -118,16 +121,109 @@ def svm(name: str, n: int, d: int) -> Race:
     )
 
 
+def descent(model: str, n: int, d: int) -> Race:
+    """The weights and the loss at every step. No library offers those, so the peer is a loop of NumPy."""
+    X, y = table(n, d)
+    labels = (y > 0).astype(np.int64)
+    ours = {
+        "squared": partial(linear.least_squares_steps, X, y, RATE, STEPS),
+        "logistic": partial(linear.logistic_steps, X, labels, RATE, 0.0, STEPS),
+        "lasso": partial(linear.lasso_steps, X, y, PENALTY, RATE, STEPS),
+    }[model]
+
+    def theirs() -> list[tuple[np.ndarray, float]]:
+        A, target = (X - X.mean(axis=0), y - y.mean()) if model == "lasso" else (linear.with_ones(X), y)
+        w, states = np.zeros(A.shape[1]), []
+        for _ in range(STEPS + 1):
+            score = A @ w
+            if model == "logistic":
+                error, loss = expit(score) - labels, (np.log1p(np.exp(score)).sum() - labels @ score) / n
+            else:
+                error = score - target
+                loss = error @ error / (2 * n) + (PENALTY * abs(w).sum() if model == "lasso" else 0)
+            states.append((w, loss))
+            w = w - RATE / n * (error @ A)
+            if model == "lasso":
+                w = w - w.clip(-RATE * PENALTY, RATE * PENALTY)
+        return states
+
+    return Race(
+        lambda: list(ours()),
+        {"NumPy": theirs},
+        lambda a, b: np.allclose([[*s.weights, s.loss] for s in a], [[*w[:d], loss] for w, loss in b]),
+    )
+
+
+def probabilities(n: int, d: int) -> Race:
+    X, target = table(n, d)
+    ours, theirs = linear.fit_logistic(X, target > 0, 1.0), peer.LogisticRegression().fit(X, target > 0)
+    return Race(
+        lambda: ours.probability(X), {"scikit-learn": lambda: theirs.predict_proba(X)[:, 1]}, close(1e-2)
+    )
+
+
+def log_loss(n: int, d: int) -> Race:
+    X, target = table(n, d)
+    y, p = (target > 0).astype(np.int64), expit(X[:, 0])
+    return Race(lambda: linear.log_loss(y, p), {"scikit-learn": lambda: metrics.log_loss(y, p)}, close(1e-9))
+
+
+def rss_surface(n: int, d: int) -> Race:
+    X, y = table(n, d)
+
+    def theirs() -> np.ndarray:
+        moments, (u, v) = np.cov(X.T, y, ddof=0) * n, GRID.T
+        corners = np.stack([u, v, -np.ones(len(u))])
+        return np.einsum("ig,ig->g", corners, moments @ corners).reshape(len(AXIS), -1)
+
+    return Race(lambda: linear.rss_surface(X, y, AXIS, AXIS), {"NumPy": theirs}, close(1e-9))
+
+
+def stable_rate(n: int, d: int) -> Race:
+    X, _ = table(n, d)
+    peers = {"NumPy": lambda: 2 * n / np.linalg.eigvalsh(X.T @ X)[-1]}
+    return Race(lambda: linear.largest_stable_rate(X), peers, close(1e-9))
+
+
+def kernel_matrix(name: str, n: int, d: int) -> Race:
+    X, _ = table(n, d)
+    peers = {"scikit-learn": lambda: metrics.pairwise_kernels(X, metric=name, gamma=1 / d)}
+    return Race(lambda: linear.Kernel(name, 1 / d).matrix(X, X), peers, close(1e-9))
+
+
+def decision_grid(n: int, d: int) -> Race:
+    X, y = cloud("moons", n, 0.5)
+    ours, theirs = linear.fit_svm(X, y, 1.0, "rbf"), SVC(gamma=1, tol=1e-6).fit(X, y)
+    peers = {"scikit-learn": lambda: theirs.decision_function(GRID)}
+    return Race(lambda: ours.decision_grid(AXIS, AXIS).ravel(), peers, close(1e-3))
+
+
+# A target of 1 marks the rows where both sides spend their time in the same BLAS or LAPACK call.
 ROWS: list[tuple[str, float, Callable[..., Race], list[tuple[int, int]]]] = [
-    ("Least squares", 1, least_squares, [SMALL, LARGE, WIDE]),
+    ("Least squares", 1, least_squares, [SMALL]),
+    ("Least squares", 2, least_squares, [LARGE, WIDE]),
     ("Least squares, nearly collinear", 1, partial(least_squares, shared=1e4), [LARGE]),
-    ("Ridge", 1, ridge, [SMALL, LARGE, WIDE]),
+    ("Ridge", 2, ridge, [SMALL, LARGE, WIDE]),
     ("Ridge path of 50", 2, ridge_path, [SMALL, LARGE]),
     ("Lasso", 2, lasso, [SMALL, LARGE, WIDE]),
     ("Lasso path of 50", 2, lasso_path, [SMALL, LARGE, WIDE]),
-    ("Cubic features", 1, polynomial_features, [SMALL, (100_000, 5)]),
-    ("Polynomial of degree 9", 1, polynomial_fit, [(1_000, 1), (100_000, 1)]),
+    ("Cubic features", 2, polynomial_features, [SMALL, (100_000, 5)]),
+    ("Polynomial of degree 9", 2, polynomial_fit, [(1_000, 1), (100_000, 1)]),
     ("Logistic regression", 2, logistic, [SMALL, LARGE]),
+    ("Logistic probabilities", 2, probabilities, [SMALL]),
+    ("Logistic probabilities", 1, probabilities, [LARGE]),
+    ("Log loss", 2, log_loss, [(1_000, 1), (1_000_000, 1)]),
+    *(
+        (f"Descent of {STEPS} steps, {model}", 2, partial(descent, model), [SMALL, LARGE])
+        for model in ("squared", "logistic", "lasso")
+    ),
+    ("RSS on a 200×200 grid", 2, rss_surface, [SMALL, (100_000, 2)]),
+    ("Largest stable rate", 1, stable_rate, [SMALL, LARGE]),
+    *(
+        (f"Kernel matrix, {name}", 2, partial(kernel_matrix, name), [(300, 2), (3_000, 20)])
+        for name in ("polynomial", "rbf")
+    ),
+    ("SVM, rbf, on a 200×200 grid", 2, decision_grid, [(100, 2), (3_000, 2)]),
     *(
         (f"SVM, {name}", 2, partial(svm, name), [SMALL, (5_000, 20)])
         for name in ("linear", "polynomial", "rbf")

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.linalg import eigh, subspace_angles
 from scipy.sparse import csgraph
-from sklearn import decomposition, discriminant_analysis, manifold, neighbors
+from sklearn import decomposition, discriminant_analysis, manifold, neighbors, preprocessing
 
 from benchmarks.workload import Race, Workload
 from engine import reduction
@@ -90,11 +90,51 @@ def lpp(points: Points, k: int) -> Race:
     return Race(lambda: reduction.fit_lpp(X, k).points, {"scikit-learn and SciPy": by_scipy}, same_span)
 
 
+def covariance(points: Points) -> Race:
+    X = points()
+    return Race(lambda: reduction.covariance(X), {"NumPy": lambda: np.cov(X.T)}, np.allclose)
+
+
+def reconstruction(points: Points, k: int) -> Race:
+    """Scores on k components, and the rows rebuilt from them."""
+    X = points()
+    ours, theirs = reduction.fit_pca(X), decomposition.PCA(k).fit(X)
+    peers = {"scikit-learn": lambda: theirs.inverse_transform(theirs.transform(X))}
+    return Race(lambda: ours.reconstruct(X, k), peers, np.allclose)
+
+
+def centering(points: Points) -> Race:
+    X = points()
+    K = X @ X.T
+    peers = {"scikit-learn": lambda: preprocessing.KernelCenterer().fit_transform(K)}
+    return Race(lambda: reduction.center_kernel(K), peers, np.allclose)
+
+
+def geodesics(points: Points, k: int) -> Race:
+    X = points()
+
+    def peer() -> Matrix:
+        return csgraph.dijkstra(neighbors.kneighbors_graph(X, k, mode="distance"), directed=False)
+
+    return Race(lambda: reduction.geodesic_distances(X, k), {"scikit-learn and SciPy": peer}, np.allclose)
+
+
+def neighbors_kept(points: Points, k: int) -> Race:
+    X = points()
+    flat = X[:, :2] + np.random.default_rng(0).normal(0, 0.01, (len(X), 2))
+
+    def peer() -> float:
+        before, after = (neighbors.kneighbors_graph(Z, k) for Z in (X, flat))
+        return before.multiply(after).sum() / before.nnz
+
+    return Race(lambda: reduction.neighbors_kept(X, flat, k), {"scikit-learn": peer}, np.allclose)
+
+
 SMALL = rolled(26, 15)
 # A target of 1 marks the rows where both sides spend their time in the same BLAS or LAPACK call.
 WORKLOADS = [
     Workload("PCA, demo", 2, partial(pca, table(1_000, 2))),
-    Workload("PCA, 100,000×20", 1, partial(pca, table(100_000, 20))),
+    Workload("PCA, 100,000×20", 2, partial(pca, table(100_000, 20))),
     Workload("PCA, wide, 200×2,000", 1, partial(pca, table(200, 2_000))),
     Workload("LDA, demo", 2, partial(lda, table(1_000, 2), 2)),
     Workload("LDA, 100,000×20", 2, partial(lda, table(100_000, 20), 2)),
@@ -110,4 +150,14 @@ WORKLOADS = [
     Workload("Laplacian eigenmaps, n = 20,330", 2, partial(eigenmaps, rolled(190, 107), 10)),
     Workload("LPP, demo", 2, partial(lpp, SMALL, 8)),
     Workload("LPP, n = 50,150", 2, partial(lpp, rolled(295, 170), 10)),
+    Workload("Covariance, demo", 2, partial(covariance, table(1_000, 2))),
+    Workload("Covariance, 100,000×20", 2, partial(covariance, table(100_000, 20))),
+    Workload("PCA reconstruction, demo", 2, partial(reconstruction, table(1_000, 2), 1)),
+    Workload("PCA reconstruction, 100,000×20", 1, partial(reconstruction, table(100_000, 20), 5)),
+    Workload("Centering a kernel matrix, demo", 2, partial(centering, SMALL)),
+    Workload("Centering a kernel matrix, n = 3,000", 2, partial(centering, rolled(75, 40))),
+    Workload("Geodesic distances, demo", 2, partial(geodesics, SMALL, 8)),
+    Workload("Geodesic distances, n = 2,040", 2, partial(geodesics, rolled(60, 34), 10)),
+    Workload("Neighbors kept, demo", 2, partial(neighbors_kept, SMALL, 8)),
+    Workload("Neighbors kept, n = 20,330", 2, partial(neighbors_kept, rolled(190, 107), 10)),
 ]
