@@ -28,11 +28,12 @@ def read_text(
 ) -> Race:
     text = table(rows, 20, text_columns).to_csv(index=False, sep=sep, decimal=decimal, quoting=quoting)
     content = text.encode(encoding)
-    return Race(
-        lambda: read_table(content, "table.csv"),
-        {"pandas": lambda: pd.read_csv(io.BytesIO(content), encoding=encoding, sep=sep, decimal=decimal)},
-        agree,
-    )
+
+    def read_with(engine: str) -> pd.DataFrame:
+        return pd.read_csv(io.BytesIO(content), encoding=encoding, sep=sep, decimal=decimal, engine=engine)
+
+    peers = {"pandas": lambda: read_with("c"), "pandas (pyarrow)": lambda: read_with("pyarrow")}
+    return Race(lambda: read_table(content, "table.csv"), peers, agree)
 
 
 def read_workbook(rows: int) -> Race:
@@ -49,12 +50,12 @@ def agree(ours: pd.DataFrame, theirs: pd.DataFrame) -> bool:
     return ours.equals(theirs)
 
 
-# Ours also finds the format and checks every cell, so the aim is to stay within a few times pandas' time.
+# Both sides leave a workbook to Calamine.
 WORKLOADS = [
-    Workload("Read CSV, 100×20", 0.1, partial(read_text, 100)),
-    Workload("Read CSV, 100,000×20", 0.5, partial(read_text, 100_000)),
-    Workload("Read CSV, 100,000×20, decimal commas", 0.25, partial(read_text, 100_000, sep=";", decimal=",")),
-    Workload("Read CSV, 100,000×20, quoted text", 0.25, partial(read_text, 100_000, quoting=2)),
-    Workload("Read CSV, 100,000×20, GBK categories", 0.25, partial(read_text, 100_000, 20, "gbk")),
-    Workload("Read Excel, 5,000×20", 0.5, partial(read_workbook, 5_000)),
+    Workload("Read CSV, 100×20", 2, partial(read_text, 100)),
+    Workload("Read CSV, 100,000×20", 2, partial(read_text, 100_000)),
+    Workload("Read CSV, 100,000×20, decimal commas", 2, partial(read_text, 100_000, sep=";", decimal=",")),
+    Workload("Read CSV, 100,000×20, quoted text", 2, partial(read_text, 100_000, quoting=2)),
+    Workload("Read CSV, 100,000×20, GBK categories", 2, partial(read_text, 100_000, 20, "gbk")),
+    Workload("Read Excel, 5,000×20", 1, partial(read_workbook, 5_000)),
 ]

@@ -8,6 +8,12 @@ if TYPE_CHECKING:
 __all__ = ["read_table"]
 
 
+def warm_up() -> None:
+    from engine.data.reading import read_table
+
+    read_table(b'x,y\n1,"a"\n', "table.csv")
+
+
 def __getattr__(name: str) -> Any:
     # Imported on first use: pandas and chardet would slow the launch of every lesson.
     if name == "read_table":

@@ -22,12 +22,16 @@ def _number_pattern(point: str, group: str) -> str:
 # By decimal mark. Python and Arrow read these patterns alike.
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _ANY_NUMBER = re.compile("|".join(NUMBER.values()), re.ASCII)
+DIGIT = "[0-9０-９]"
+_DIGIT = re.compile(DIGIT)
 CAPTION = re.compile(r"(table|tab\.|表) ?\d+([.-]\d+)*\b", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\W\u4e00-\u9fff]+")
 
 
 def is_number(cell: str) -> bool:
-    return _ANY_NUMBER.match(cell if cell.isascii() else cell.translate(PLAIN_DIGITS)) is not None
+    if not cell.isascii():
+        return _DIGIT.search(cell) is not None and _ANY_NUMBER.match(cell.translate(PLAIN_DIGITS)) is not None
+    return _ANY_NUMBER.match(cell) is not None
 
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
@@ -40,6 +44,8 @@ def mostly_numbers(cells: Sequence[str]) -> bool:
                 return True
         elif cell and cell.casefold() not in GAP_WORDS:
             words += 1
+            if 2 * words > len(cells):
+                return False
     return numbers >= max(words, 1)
 
 

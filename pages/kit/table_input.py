@@ -31,14 +31,14 @@ def table_input(place: str, needs: Needs) -> Dataset | None:
     """The chosen columns, as the same object for as long as nothing changes. None until they suit."""
     t, table = words("table"), current_table()
     with st.expander(t("change" if table else "give"), expanded=table is None, icon=":material/table:"):
-        table_source(place)
+        table_source(place, needs)
         st.caption(t("limits", rows=f"{MAX_ROWS:,}", columns=MAX_COLUMNS))
     st.caption(t("needs", needs=needs, rows=f"{needs.max_rows:,}", capped=needs.max_features < MAX_COLUMNS))
     if table is None or table.frame is None:
         return None
 
     _preview(table.frame)
-    offer_other_readings(place, table, table.frame.attrs["header"])
+    offer_other_readings(place, table, table.frame)
     selections = st.session_state.setdefault("column_choices", {})
     if needs not in selections or selections[needs].table_id != table.id:
         selections[needs] = _Selection(

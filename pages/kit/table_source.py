@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,8 @@ import streamlit as st
 
 from engine import InputError
 from engine.data import read_table
+from engine.data.dataset import Needs
+from engine.data.decoding import CODE_PAGES, samples
 from pages.kit.kept import kept_widget
 from pages.kit.language import explain, words
 
@@ -35,6 +38,10 @@ class OwnTable:
         except InputError as error:
             self.error = error.with_traceback(None)
 
+    @cached_property
+    def samples(self) -> dict[str, str]:
+        return samples(self.content)
+
 
 def current_table() -> OwnTable | None:
     return st.session_state.get("own_table")
@@ -50,7 +57,7 @@ def _take(content: bytes, filename: str, **options: Any) -> None:
     st.rerun()
 
 
-def table_source(place: str) -> None:
+def table_source(place: str, needs: Needs) -> None:
     t = words("table")
     way = st.segmented_control(
         t("way"), WAYS, required=True, format_func=lambda way: t(f"way.{way}"), label_visibility="collapsed",
@@ -62,7 +69,7 @@ def table_source(place: str) -> None:
     elif way == "grid":
         _grid(place)
     else:
-        _paste(place)
+        _paste(place, needs)
 
     if refused := st.session_state.get("refused_table"):
         explain(refused.error)
@@ -77,8 +84,18 @@ def _ways_out(table: OwnTable, error: InputError) -> dict[str, dict[str, Any]]:
         return {t("as_categories", column=details["column"]): {"text_columns": columns}}
     if error.cause == "table.ambiguous_comma":
         return {t("decimal_comma"): {"decimal": ","}, t("thousands_comma"): {"decimal": "."}}
+    if error.cause == "table.encoding":
+        return _encodings(table)
     sheets: Any = details.get("sheets", ())
     return {t("sheet", name=name): {"sheet": name} for name in sheets} | _by_line(table)
+
+
+def _encodings(table: OwnTable, in_use: str | None = None) -> dict[str, dict[str, Any]]:
+    return {
+        words("table")("encoding", name=CODE_PAGES[encoding], sample=sample): {"encoding": encoding}
+        for encoding, sample in table.samples.items()
+        if encoding != in_use
+    }
 
 
 def _by_line(table: OwnTable) -> dict[str, dict[str, Any]]:
@@ -88,10 +105,12 @@ def _by_line(table: OwnTable) -> dict[str, dict[str, Any]]:
     return {words("table")("by_column" if is_on else "by_line"): {"one_column": not is_on}}
 
 
-def offer_other_readings(place: str, table: OwnTable, has_header: bool) -> None:
+def offer_other_readings(place: str, table: OwnTable, frame: pd.DataFrame) -> None:
     """Buttons to overrule what the reader had to judge for itself."""
+    has_header, encoding = frame.attrs["header"], frame.attrs["encoding"]
+    encodings = _encodings(table, encoding) if encoding in CODE_PAGES else {}
     header = {words("table")("no_header" if has_header else "has_header"): {"header": not has_header}}
-    _offer(f"{place}.reading", table, header | _by_line(table))
+    _offer(f"{place}.reading", table, header | _by_line(table) | encodings)
 
 
 def _offer(place: str, table: OwnTable, choices: dict[str, dict[str, Any]]) -> None:
@@ -106,13 +125,31 @@ def _take_upload(key: str) -> None:
         _take(file.getvalue(), file.name)
 
 
-def _paste(place: str) -> None:
+def _paste(place: str, needs: Needs) -> None:
     t, key = words("table"), f"{place}.pasted"
     st.session_state.setdefault(key, st.session_state.get("pasted_table", ""))
-    pasted = st.text_area(t("paste"), key=key, placeholder=t("placeholder"), height=140)
+    pasted = st.text_area(t("paste"), key=key, placeholder=t(f"example.{_example(needs)}"), height=140)
     st.session_state["pasted_table"] = pasted
     if st.button(t("use"), key=f"{place}.use_pasted", type="primary"):
         _take(pasted.encode("utf-8-sig"), "pasted.txt")
+
+
+def _example(needs: Needs) -> str:
+    """Which example shows the kind of table that is wanted."""
+    match needs:
+        case Needs(role="weights" | "documents") | Needs(role="samples", target=None):
+            return needs.role
+        case Needs(target=None):
+            return "values" if needs.max_features == 1 else "points"
+        case Needs(role="scores"):
+            return "scores"
+        case Needs(role="predictions", target="number"):
+            return "predicted_numbers" if needs.min_features == 1 else "two_models"
+        case Needs(role="predictions"):
+            return "predicted_classes"
+        case Needs(features="categories"):
+            return "category_and_number" if needs.target == "number" else "categories"
+    return "regression" if needs.target == "number" else "classification"
 
 
 def _grid(place: str) -> None:

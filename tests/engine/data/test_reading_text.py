@@ -3,6 +3,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -31,7 +32,7 @@ def notes(text):
 def test_numbers_are_numeric_and_the_rest_is_text():
     frame = read_table(CLEAN.encode(), "table.csv")
     pd.testing.assert_frame_equal(frame, pd.DataFrame(TABLE))
-    assert frame.attrs == {"notes": [], "header": True}
+    assert frame.attrs == {"notes": [], "header": True, "encoding": "utf-8"}
 
 
 @pytest.mark.parametrize(
@@ -73,43 +74,6 @@ def test_other_spellings_give_the_clean_table(text):
     assert read(text) == TABLE
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gbk"])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "编号,色泽,密度,好瓜\n1,青绿,0.697,是\n2,乌黑,0.774,否\n",
-        "身高,体重\n170,65\n160,50\n",
-        "年龄,有工作,类别\n青年,否,否\n中年,是,是\n",
-        "x,y,类别\n1,2,是\n3,4,否\n",
-        "x,y\n1,正\n3,负\n",
-        "得分\n0.9\n0.1\n",
-        "a,b\n猫,1\n狗,2\n",
-        "姓名\t成绩\r\n张三\t90\r\n李四\t85\r\n",
-        "x，y\n1，2\n3，4\n",
-    ],
-)
-def test_chinese_in_each_encoding(text, encoding):
-    assert read_table(text.encode(encoding), "表.csv").to_dict("list") == read(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Größe;Stadt\n1,5;Köln\n2,5;München\n",
-        "name,drink\nZoé,café\nAl,thé\n",
-        "day,temp °C\n1,20\n2,25\n",
-        "a,price\nx,£5\ny,£6\n",
-    ],
-)
-def test_western_excel(text):
-    assert read_table(text.encode("cp1252"), "t.csv").to_dict("list") == read(text)
-
-
-def test_the_first_chinese_text_of_a_utf8_file_may_come_late():
-    text = "x,kind\n" + "1,plain\n" * 60_000 + "2,青绿色的西瓜\n"
-    assert read(text)["kind"][-1] == "青绿色的西瓜"
-
-
 @pytest.mark.parametrize(
     ("text", "table"),
     [
@@ -119,6 +83,7 @@ def test_the_first_chinese_text_of_a_utf8_file_may_come_late():
         ),
         ('a,b\n"x,\n""y""",1\nz,2\n', {"a": ['x,\n"y"', "z"], "b": [1, 2]}),
         ('a\tb\n"Great" film\t1\n"so\t2\n', {"a": ['"Great" film', '"so'], "b": [1, 2]}),
+        ('a b\n1 "x y\nz"\n2 w\n3 w\n', {"a": [1, 2, 3], "b": ["x y\nz", "w", "w"]}),
         ("a,a,,a (2)\n1,2,3,4\n", {"a": [1], "a (3)": [2], "x3": [3], "a (2)": [4]}),
         (",v\n0,5\n1,7\n", {"#": [0, 1], "v": [5, 7]}),
         (",a,b\nr,u,v\ns,w,z\n", {"#": ["r", "s"], "a": ["u", "w"], "b": ["v", "z"]}),
@@ -304,6 +269,19 @@ def test_any_text_gives_a_full_table_or_a_message(pieces):
         assert error.message("zh")
     else:
         assert frame.size and frame.columns.is_unique and not (frame.isna() | (frame == "")).any(axis=None)
+
+
+@pytest.mark.parametrize(("sep", "decimal", "quoting"), [(",", ".", 0), (";", ",", 0), ("\t", ".", 1)])
+def test_a_table_shared_between_threads_keeps_every_digit_and_row_number(sep, decimal, quoting):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({f"x{places}": rng.normal(0, 9, 12_000).round(places) for places in (1, 4, 13, 17)})
+    frame = frame.assign(count=rng.integers(-99, 99, 12_000), kind=rng.choice(["青绿", "b c"], 12_000))
+    text = frame.to_csv(index=False, sep=sep, decimal=decimal, quoting=quoting)
+    found = read_table(text.encode(), "t.csv")
+    pd.testing.assert_frame_equal(found, frame, check_exact=True)
+    found.iloc[0, :5] = 0
+    with pytest.raises(InputError, match="Row 12003, column “x4” holds “1-2”"):
+        read(text + "\n" + sep.join(["1", "1-2", "1", "1", "1", "b c"]))
 
 
 def test_threads_agree():

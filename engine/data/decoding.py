@@ -1,0 +1,61 @@
+"""A text file's bytes as UTF-8. Few files say their encoding, and a table has few words to tell it by."""
+
+import codecs
+import math
+import re
+from contextlib import suppress
+
+import chardet
+import pyarrow as pa
+
+from engine.data.grid import as_strings, stretches
+from engine.errors import InputError
+from engine.pool import spread
+
+# What Excel saves as "CSV" in simplified and traditional Chinese, Japanese, Korean and Western languages.
+CODE_PAGES = {
+    "gb18030": "GBK",
+    "cp950": "Big5",
+    "cp932": "Shift JIS",
+    "cp949": "EUC-KR",
+    "cp1252": "Windows-1252",
+}
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# The least confidence at which chardet's guess held on small tables. Its Big5 is too often GBK.
+CONFIDENCE = {"gb18030": 0, "big5hkscs": math.inf, "cp932": 0.025, "cp949": 0.025, "cp1252": 0.002}
+# chardet judges a code page by no more than this, however much it is given.
+JUDGED_BYTES = 16_384
+
+
+def guess_encoding(content: bytes) -> str:
+    guess = chardet.detect(
+        content,
+        max_bytes=JUDGED_BYTES,
+        include_encodings=("ascii", *UNICODE, *CONFIDENCE),
+        compat_names=False,
+    )
+    if guess["encoding"] is None:
+        raise InputError("table.not_a_table")
+    if guess["confidence"] < CONFIDENCE.get(guess["encoding"], 0):
+        raise InputError("table.encoding")
+    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+
+
+def as_utf8(content: bytes, encoding: str) -> bytes:
+    try:
+        if "utf-8" not in encoding:
+            return content.decode(encoding).encode()
+        spread(lambda part: as_strings(memoryview(content)[part]).validate(full=True), stretches(content))
+    except (UnicodeError, pa.ArrowInvalid):
+        raise InputError("table.encoding") from None
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def samples(content: bytes) -> dict[str, str]:
+    """The first words that are not ASCII, as each code page that fits the file would show them."""
+    found = {}
+    for encoding in CODE_PAGES:
+        with suppress(UnicodeError):
+            if words := re.search(r"\w{0,8}[^\x00-\x7f][^\r\n]{0,12}", content.decode(encoding), re.ASCII):
+                found[encoding] = words[0]
+    return found
