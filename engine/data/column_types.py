@@ -22,6 +22,7 @@ Strings: TypeAlias = pa.LargeStringArray
 _SPREADSHEET_ERROR = r"^#(N/A|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|NAME\?|#{3,})$"
 # 007 and an 18-digit card number are codes: as numbers they would lose digits.
 _CODE = r"^(0\d+|\d{17,})$"
+_SPACES = re.compile("  +")
 _LARGEST_EXACT = 2**53
 # The first cells of a column rule out most readings of it.
 HEAD_ROWS = 8
@@ -242,4 +243,4 @@ def _tidied(column: _Column, text: Text) -> Text:
     _refuse_spreadsheet_errors(column, text.distinct)
     if _is_ascii(text.distinct) and not _matches(text.distinct, "  ").any():
         return text
-    return _changed(text, lambda cell: unicodedata.normalize("NFC", re.sub("  +", " ", cell)))
+    return _changed(text, lambda cell: unicodedata.normalize("NFC", _SPACES.sub(" ", cell)))

@@ -17,7 +17,7 @@ Bytes: TypeAlias = NDArray[np.uint8]
 Bounds: TypeAlias = NDArray[np.uint32]
 Flags: TypeAlias = NDArray[np.bool_]
 
-TAB, NEWLINE, SPACE, QUOTE, PLUS, MINUS, POINT, COMMA, ZERO = b'\t\n "+-.,0'
+TAB, NEWLINE, RETURN, SPACE, QUOTE, PLUS, MINUS, POINT, COMMA, ZERO = b'\t\n\r "+-.,0'
 # The marks in a column add up as bits, so one that has both counts as no column of short decimals.
 HAS_POINT, HAS_COMMA, OTHER = 1, 2, 3
 # Up to here, both a number's digits and its power of ten are exact floats, so their quotient is rounded once.

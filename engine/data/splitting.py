@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from engine.data.cells import CAPTION, is_number, is_sentence, mostly_numbers
 from engine.data.grid import BLANKS, CELL_MARK, SPARE, Grid, as_strings, check_size, stretches, visible
-from engine.data.scanning import QUOTE, as_array, enclose_cells
+from engine.data.scanning import NEWLINE, QUOTE, RETURN, as_array, enclose_cells
 from engine.errors import InputError
 from engine.pool import spread
 
@@ -39,7 +39,7 @@ _OTHER_FORMAT = re.compile(r'\s*(?:<[?!a-zA-Z][^>]*>\s*<|\{\s*"|\[\s*[\[{]|\{\\r
 def split_text(text: bytes, one_column: bool) -> Grid:
     """The cells of UTF-8 text. Only its head is decoded, unless the whole has to be rewritten."""
     if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = _with_newlines(text)
     if (shown := visible(whole := as_strings(text))) is not whole:
         text = shown[0].as_buffer().to_pybytes()
     head = _head(text)
@@ -57,6 +57,13 @@ def split_text(text: bytes, one_column: bool) -> Grid:
     if all(map(_POINT.fullmatch, (lines := _sample(head))[1:] or [""])):
         lines = _sample(_head(text := _POINT.sub(r"\1", text.decode()).encode()))
     return _split(text, _find_separator(lines))
+
+
+def _with_newlines(text: bytes) -> bytes:
+    # Deleting a byte is twenty times faster than replacing a pair, and does for what Windows writes.
+    if ((as_array(text)[:-1] == RETURN) & (as_array(text)[1:] != NEWLINE)).any():
+        return re.sub(rb"\r(?:\r?\n)?", b"\n", text)
+    return text.replace(b"\r", b"")
 
 
 def _head(text: bytes) -> str:
