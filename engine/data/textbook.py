@@ -60,12 +60,6 @@ class Textbook:
             return np.array(cells, np.float64)
         return np.array([self.value_name(key, str(cell), lang) for cell in cells])
 
-    def column_with_gaps(self, key: str, lang: str | None = None) -> Labels:
-        """The column with None wherever the book's example of missing values has a blank."""
-        cells = self.column(key, lang).astype(object)
-        cells[[row - 1 for row in self.missing_ids.get(key, [])]] = None
-        return cells
-
     def dataset(
         self, lang: str | None = None, features: Sequence[str] | None = None, ids: Sequence[int] | None = None
     ) -> Dataset:

@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.impurity import gini, weighted_impurity
 from engine.trees import category_splits, feature_score, gain_ratio, impurity_curve, information_gain
 from engine.trees.thresholds import squared_error
+from tests.engine.trees.melons import melons_with_gaps
 
 WEATHER, LOANS, MELONS = map(textbook, ["weather", "loans", "watermelons"])
 
@@ -47,9 +48,7 @@ def test_quinlan_missing_outlook():
 
 
 def test_zhou_missing_values():
-    scores = [
-        feature_score(MELONS.column_with_gaps(key), MELONS.column("quality")) for key in MELONS.categorical
-    ]
+    scores = [feature_score(column, MELONS.column("quality")) for column in melons_with_gaps()]
     assert [s.gain for s in scores] == pytest.approx([0.252, 0.171, 0.145, 0.424, 0.289, 0.006], abs=0.001)
 
 

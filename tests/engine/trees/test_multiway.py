@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from engine.data.textbook import textbook
 from engine.errors import InputError
 from engine.trees import fit_cart, fit_multiway, read_columns, sapling
+from tests.engine.trees.melons import melons_with_gaps
 
 WEATHER, LOANS, MELONS = map(textbook, ["weather", "loans", "watermelons"])
 
@@ -71,7 +72,7 @@ def test_zhou_ties_and_empty_branch():
 
 def test_zhou_shares_out_missing_textures():
     """Zhou Zhihua, section 4.4.2: melons 8 and 10 enter the branches with weights 3/15, 7/15 and 5/15."""
-    columns = [MELONS.column_with_gaps(key) for key in MELONS.categorical]
+    columns = melons_with_gaps()
     tree = sapling(read_columns(columns, MELONS.column("quality"))).grown(max_depth=1)
     for node, share in enumerate([3 / 15, 7 / 15, 5 / 15], 1):
         weights = dict(zip(*tree.rows_at(node), strict=True))
