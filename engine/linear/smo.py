@@ -152,6 +152,12 @@ def _working_set(dual: Dual) -> Indices | None:
     return np.argpartition(settled, size)[:size] if 2 * size < len(r) else None
 
 
+def _most_promising(dual: Dual) -> Indices:
+    """The rows that most want to rise, and those that most want to fall."""
+    urges = np.where([dual.beta < dual.high, dual.beta > dual.low], [-dual.r, dual.r], np.inf)
+    return np.unique(np.argpartition(urges, WORKING_SET)[:, :WORKING_SET])
+
+
 def _step_among(chosen: Indices, dual: Dual, cache: RowCache, similarity: Kernel, tolerance: float) -> int:
     """A round of pairs among the chosen rows alone, known as shrinking (Joachims, 1999).
 
@@ -239,7 +245,12 @@ def smo(
         if steps >= ROUND and len(free) > 2 and work_since_solving >= _solving_cost(len(free)):
             _solve_free(dual, free, X, similarity)
             work, work_since_solving = work + _solving_cost(len(free)) + len(free) * row_cost, 0
-        if stride == ROUND and n > 2 * WORKING_SET and (chosen := _working_set(dual)) is not None:
+        chosen = None
+        if stride == ROUND and n > 2 * WORKING_SET:
+            # Under a linear kernel the other rows catch up cheaply, so a few will do before any has settled.
+            early = similarity.name == "linear" and steps < 2 * n
+            chosen = _most_promising(dual) if early else _working_set(dual)
+        if chosen is not None:
             taken = _step_among(chosen, dual, cache, similarity, tolerance)
             spent = taken * (2 * len(chosen) + 500) + min(taken, len(chosen)) * n / 2 + 2 * OVERHEAD
         else:

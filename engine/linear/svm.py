@@ -146,7 +146,7 @@ def svm_steps(
 ) -> Iterator[SvmFit]:
     """The machine at the start of SMO and after every `stride` pairs (at most 1,000).
 
-    At that longest stride, a large table takes up to 4,000 pairs at a time once most rows have settled.
+    At that longest stride, a large table takes up to 4,000 pairs at a time.
     Time and memory are bounded: after about `max_work` operations, the last state has `converged` false.
     """
     table, signs, classes = classification_table(X, y, positive)
