@@ -4,7 +4,6 @@ import numpy as np
 
 from engine.arrays import Matrix, Vector
 from engine.compiling import kernel
-from engine.pool import shards, spread
 
 # Multiplications that make a second thread worth its hand-over.
 SHARD_WORK = 2_000_000
@@ -29,40 +28,30 @@ def empty_tile(d: int, n: int) -> Matrix:
 
 
 @kernel(fastmath={"reassoc", "contract"})
-def add_products(A: Matrix, B: Matrix, total: Matrix, upper: bool) -> None:
-    """total += ABᵀ, or its `upper` triangle. Twelve sums grow at once, so each load serves several."""
-    last_a, last_b = len(A) - 1, len(B) - 1
-    for i in range(0, len(A), 3):
-        i1, i2 = min(i + 1, last_a), min(i + 2, last_a)
-        for j in range(i if upper else 0, len(B), 4):
-            j1, j2, j3 = min(j + 1, last_b), min(j + 2, last_b), min(j + 3, last_b)
+def add_scatter(tile: Matrix, used: int, total: Matrix) -> None:
+    """total += Σ zzᵀ over the first `used` columns z of a tile, in the upper triangle. See `mirror`.
+
+    Twelve sums grow at once, so each load serves several.
+    """
+    d, width = tile.shape
+    for j in range(d):
+        for k in range(used, width):
+            tile[j, k] = 0.0
+    for i in range(0, d, 3):
+        i1, i2 = min(i + 1, d - 1), min(i + 2, d - 1)
+        for j in range(i, d, 4):
+            j1, j2, j3 = min(j + 1, d - 1), min(j + 2, d - 1), min(j + 3, d - 1)
             s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = u0 = u1 = u2 = u3 = 0.0
-            for k in range(A.shape[1]):
-                a0, a1, a2, b0, b1, b2, b3 = (
-                    A[i, k],
-                    A[i1, k],
-                    A[i2, k],
-                    B[j, k],
-                    B[j1, k],
-                    B[j2, k],
-                    B[j3, k],
-                )
+            for k in range(width):
+                a0, a1, a2 = tile[i, k], tile[i1, k], tile[i2, k]
+                b0, b1, b2, b3 = tile[j, k], tile[j1, k], tile[j2, k], tile[j3, k]
                 s0, s1, s2, s3 = s0 + a0 * b0, s1 + a0 * b1, s2 + a0 * b2, s3 + a0 * b3
                 t0, t1, t2, t3 = t0 + a1 * b0, t1 + a1 * b1, t2 + a1 * b2, t3 + a1 * b3
                 u0, u1, u2, u3 = u0 + a2 * b0, u1 + a2 * b1, u2 + a2 * b2, u3 + a2 * b3
             sums = (s0, s1, s2, s3, t0, t1, t2, t3, u0, u1, u2, u3)
-            for row in range(min(3, len(A) - i)):
-                for column in range(min(4, len(B) - j)):
+            for row in range(min(3, d - i)):
+                for column in range(min(4, d - j)):
                     total[i + row, j + column] += sums[4 * row + column]
-
-
-@kernel(inline="always")
-def add_scatter(tile: Matrix, used: int, total: Matrix) -> None:
-    """total += Σ zzᵀ over the first `used` columns z of a tile, in the upper triangle. See `mirror`."""
-    for j in range(len(tile)):
-        for t in range(used, tile.shape[1]):
-            tile[j, t] = 0.0
-    add_products(tile, tile, total, used > 0)
 
 
 @kernel
@@ -71,14 +60,6 @@ def mirror(total: Matrix) -> None:
     for i in range(len(total)):
         for j in range(i):
             total[i, j] = total[j, i]
-
-
-def inner_products(A: Matrix, B: Matrix) -> Matrix:
-    """ABᵀ, for shapes (m, n) and (b, n) with a small b."""
-    total = np.zeros((len(A), len(B)))
-    parts = [slice(*part) for part in shards(len(A), SHARD_WORK // B.size)]
-    spread(lambda rows: add_products(A[rows], B, total[rows], False), parts)
-    return total
 
 
 @kernel
@@ -101,7 +82,7 @@ def solve_in_place(G: Matrix, w: Vector, least_pivot: float) -> bool:
 
 
 def warm_up() -> None:
-    tile = empty_tile(1, 1)
-    tile[:] = 0
-    mirror(inner_products(tile, tile))
+    total = np.zeros((1, 1))
+    add_scatter(empty_tile(1, 1), 0, total)
+    mirror(total)
     solve_in_place(np.eye(1), np.ones(1), 0.0)

@@ -146,4 +146,5 @@ def warm_up() -> None:
     normalize_rows(X)
     exact_split(W, "ratio_cut")
     L = laplacian(W, "symmetric")
+    product(to_dense(L))(np.ones((len(X), LANES)))
     product(L)(factored_inverse(L)(polynomial_inverse(L, 0.0)(np.ones((len(X), LANES)))))

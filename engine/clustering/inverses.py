@@ -10,9 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from engine.arrays import Matrix
 from engine.clustering.cholesky import factor, solve
-from engine.clustering.distances import by_column
-from engine.clustering.lanes import LANES, compressed, empty_lanes, multiply, recur
-from engine.products import inner_products
+from engine.clustering.lanes import LANES, compressed, empty_lanes, multiply, multiply_dense, recur
 
 # It may overwrite the block that it is given.
 Operator = Callable[[Matrix], Matrix]
@@ -41,13 +39,11 @@ def _by_lanes(operator: Operator) -> Operator:
 
 def product(A: Any) -> Operator:
     """V ↦ AV."""
-    if not sparse.issparse(A):
-        return lambda V: inner_products(A, by_column(V))
-    rows = compressed(A)
+    step = partial(multiply, compressed(A)) if sparse.issparse(A) else partial(multiply_dense, A)
 
     def times(V: Matrix) -> Matrix:
         result = empty_lanes(len(V))
-        multiply(rows, V, result)
+        step(V, result)
         return result
 
     return _by_lanes(times)

@@ -1,6 +1,6 @@
-"""Sparse products on eight vectors at once, stored side by side as (n, 8).
+"""Products with eight vectors at once, stored side by side as (n, 8).
 
-Reading a sparse matrix costs more than the arithmetic, so eight vectors cost little more than one.
+Reading a matrix costs more than the arithmetic, so eight vectors cost little more than one.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Matrix, Vector
 from engine.compiling import kernel
-from engine.neighbors.lanes import Lanes, filled, inlined, intrinsic
+from engine.neighbors.lanes import Lanes, filled, inlined, intrinsic, multiply_add
 from engine.products import aligned
 
 LANES = 8
@@ -85,3 +85,26 @@ def multiply(A: Compressed, Y: Matrix, Z: Matrix) -> None:
     """Z ← AY."""
     for i in range(len(Z)):
         set_row(Z, i, line_times(A, i, Y))
+
+
+@kernel
+def multiply_dense(A: Matrix, Y: Matrix, Z: Matrix) -> None:
+    """Z ← AY for a dense, symmetric A. Each entry left of the diagonal serves for its mirror image too."""
+    n, zeros = len(A), filled(row(Y, 0), 0.0)
+    for i in range(n % 4):
+        set_row(Z, i, zeros)
+        for j in range(n % 4):
+            set_row(Z, i, multiply_add(A[i, j], row(Y, j), row(Z, i)))
+    for i in range(n % 4, n, 4):
+        A0, A1, A2, A3 = A[i], A[i + 1], A[i + 2], A[i + 3]
+        y0, y1, y2, y3 = row(Y, i), row(Y, i + 1), row(Y, i + 2), row(Y, i + 3)
+        z0 = z1 = z2 = z3 = zeros
+        for j in range(i + 4):
+            a0, a1, a2, a3, y = A0[j], A1[j], A2[j], A3[j], row(Y, j)
+            z0, z1 = multiply_add(a0, y, z0), multiply_add(a1, y, z1)
+            z2, z3 = multiply_add(a2, y, z2), multiply_add(a3, y, z3)
+            if j < i:
+                half = multiply_add(a0, y0, multiply_add(a1, y1, row(Z, j)))
+                set_row(Z, j, multiply_add(a2, y2, multiply_add(a3, y3, half)))
+        for step, z in enumerate((z0, z1, z2, z3)):
+            set_row(Z, i + step, z)

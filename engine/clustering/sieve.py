@@ -30,16 +30,14 @@ LEAST_VALUES = 128
 # Near underflow the exact distances lose digits, and the sieve must not know better than they do.
 LEAST_REACH = 1e-100
 
-Singles = NDArray[np.float32]
-
 
 class Rough(NamedTuple):
     """The centers less their mean, in units of the largest coordinate that is left, with ‖μ‖² for each."""
 
     origin: Vector
     reach: float
-    centers: Singles
-    norms: Singles
+    centers: NDArray[np.float32]
+    norms: NDArray[np.float32]
 
 
 @kernel
@@ -54,10 +52,9 @@ def sift(X: Matrix, centers: Matrix, doubtful: Indices, nearest: Indices, margin
     memory, unsettled = aligned((d + 2) * WIDE_LANES // 2), np.empty(len(doubtful), np.int64)
     memory[:] = 0
     tile, count = memory.view(np.float32).reshape(d + 2, WIDE_LANES), 0
-    points = np.zeros((WIDE_LANES, d), np.float32)
     for start in range(0, len(doubtful), WIDE_LANES):
         rows = doubtful[start : start + WIDE_LANES]
-        _gather(X, rows, rough, points, tile)
+        _gather(X, rows, rough.origin, 1 / rough.reach, tile)
         _rank(tile, rough)
         for t in range(len(rows)):
             i, margin = np.uint64(rows[t]), tile[d + 1, t]
@@ -88,23 +85,16 @@ def _roughen(centers: Matrix) -> Rough:
 
 
 @inlined
-def _gather(X: Matrix, rows: Indices, rough: Rough, points: Singles, tile: Singles) -> None:
-    """Write these rows down the columns of `tile`, in the units of the rough centers.
-
-    They pass through `points`, since X is quickest read in order, and float32 quickest turned.
-    """
-    d, scale = len(rough.origin), 1 / rough.reach
-    for t in range(len(rows)):
-        i = np.uint64(rows[t])
-        for j in range(d):
-            points[t, j] = (X[i, j] - rough.origin[j]) * scale
-    for j in range(d):
-        for t in range(WIDE_LANES):
-            tile[j, t] = points[t, j]
+def _gather(X: Matrix, rows: Indices, origin: Vector, scale: float, tile: NDArray[np.float32]) -> None:
+    """Write these rows down the columns of `tile`, in the units of the rough centers."""
+    for j in range(len(origin)):
+        middle = origin[j]
+        for t in range(len(rows)):
+            tile[j, t] = (X[np.uint64(rows[t]), j] - middle) * scale
 
 
 @inlined
-def _rank(tile: Singles, rough: Rough) -> None:
+def _rank(tile: NDArray[np.float32], rough: Rough) -> None:
     """Under each column's point, write its best center, and at least how much farther the next one is."""
     k, d = rough.centers.shape
     zeros = filled(load(tile, 0), 0.0)

@@ -3,17 +3,11 @@ import pytest
 
 from engine.groups import Groups
 from engine.monomials import with_products
-from engine.products import inner_products, solve_in_place
+from engine.products import solve_in_place
 
 
 def noise(*shape):
     return np.random.default_rng(sum(shape)).normal(size=shape)
-
-
-@pytest.mark.parametrize(("m", "b", "n"), [(1, 1, 1), (2, 5, 7), (7, 3, 33), (801, 8, 801)])
-def test_inner_products_of_any_shape(m, b, n):
-    A, B = noise(m, n), noise(b, n)
-    assert np.allclose(inner_products(A, B), A @ B.T)
 
 
 def test_elimination_solves_or_says_that_it_cannot():

@@ -5,6 +5,7 @@ from scipy.sparse.linalg import splu
 
 from engine.clustering import knn_graph, laplacian
 from engine.clustering.cholesky import factor, solve
+from engine.clustering.inverses import product
 from engine.clustering.lanes import LANES, compressed
 
 
@@ -52,3 +53,10 @@ def test_the_factors_are_about_as_sparse_as_superlu_makes_them():
     L = laplacian(knn_graph(np.random.default_rng(0).random((3_000, 2)), 8))
     peer = splu((L + sparse.eye_array(3_000)).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1)
     assert len(factor(compressed(L), 1.0).L.values) < 1.1 * peer.L.nnz
+
+
+@pytest.mark.parametrize("n", [1, 3, 4, 6, 37])
+def test_products_with_dense_and_sparse_matrices(n):
+    A, V = random_graph(n, 0.7, n).tocsr(), np.random.default_rng(0).normal(size=(n, 2 * LANES))
+    for form in (A, A.toarray()):
+        assert np.allclose(product(form)(V.copy()), A @ V)
