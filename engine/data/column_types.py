@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,44 +13,27 @@ import pyarrow.compute as pc
 
 from engine.arrays import Indices, Labels, Vector
 from engine.data.cells import CURRENCIES, DIGIT, GAP_WORDS, NUMBER, PLAIN_DIGITS
-from engine.data.grid import ROWS_PER_THREAD, Column
 from engine.data.layout import Layout
 from engine.errors import InputError
 from engine.pool import spread
 
-Strings: TypeAlias = pa.LargeStringArray
-
 _SPREADSHEET_ERROR = r"^#(N/A|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|NAME\?|#{3,})$"
 # 007 and an 18-digit card number are codes: as numbers they would lose digits.
 _CODE = r"^(0\d+|\d{17,})$"
-_SPACES = re.compile("  +")
 _LARGEST_EXACT = 2**53
-# The first cells of a column rule out most readings of it.
-HEAD_ROWS = 8
-FEW_CELLS = 50
+ROWS_PER_THREAD = 5000
 
 
 @dataclass(frozen=True)
-class Text:
-    """A column of text, and each of its values once."""
-
-    cells: Strings
-    distinct: Strings
-
-
-@dataclass
 class _Column:
     name: str
-    source: Column
+    cells: pa.StringArray
     row_numbers: Indices
-    _cells: Strings | None = None
 
-    # Not a cached_property, whose lock in Python 3.11 would let only one thread copy at a time.
-    @property
-    def cells(self) -> Strings:
-        if self._cells is None:
-            self._cells = self.source.text()
-        return self._cells
+    @cached_property
+    def distinct(self) -> pa.StringArray:
+        """Categories repeat, so checks that only need to see each value once start here."""
+        return self.cells.unique()
 
     def error(self, cause: str, where: Labels, **details: object) -> InputError:
         """An error about the first cell at which `where` is true."""
@@ -58,114 +42,98 @@ class _Column:
         return InputError(cause, row=int(self.row_numbers[at]), column=self.name, value=value, **details)
 
 
-class _Plain(NamedTuple):
-    """A column of plainly written numbers, and the decimal mark that it proves the table to have, if any."""
-
-    values: Vector | Indices | Text
-    mark: str
-
-
 def type_columns(
     layout: Layout, text_columns: Collection[str], decimal: str | None, separator: str | None
-) -> dict[str, Vector | Indices | Text]:
-    """Each column as int64, float64 or text."""
-
-    def first_look(column: _Column) -> _Plain | Text:
-        plain = None if column.name in text_columns else _plain_numbers(column)
-        return plain or _as_text(column.cells)
-
-    columns = [_Column(name, source, layout.row_numbers) for name, source in layout.columns.items()]
-    # The kernels and Arrow let go of the GIL, so long columns are worth sharing between threads.
-    is_long = len(layout.row_numbers) >= 2 * ROWS_PER_THREAD
-    looks = spread(first_look, columns) if is_long else map(first_look, columns)
-    typed: dict[str, Any] = dict.fromkeys(layout.columns)
+) -> dict[str, Any]:
+    """Each column as int64, float64 or Arrow strings."""
+    _refuse_empty_cells(layout)
+    typed: dict[str, Any] = {}
     # Columns that need the table's decimal mark, with the marks under which all their cells are numbers.
-    pending: list[tuple[_Column, Strings, list[str]]] = []
-    evident: set[str] = set()
-    for column, look in zip(columns, looks, strict=True):
-        if isinstance(look, _Plain):
-            typed[column.name] = look.values
-            evident.update(look.mark)
-        elif column.name not in text_columns and (written := _written_numbers(column, look.distinct)):
+    pending: list[tuple[_Column, pa.StringArray, list[str]]] = []
+    plain = _each(_plain_numbers, [*layout.columns.values()], len(layout.row_numbers))
+    for (name, cells), values in zip(layout.columns.items(), plain, strict=True):
+        column = _Column(name, cells, layout.row_numbers)
+        if name in text_columns:
+            typed[name] = _text(column)
+        elif values is not None and not _may_be_grouped(cells):
+            typed[name] = _narrowed(column, values)
+        elif (written := _written_numbers(column)) is not None:
+            typed[name] = None
             pending.append((column, *written))
         else:
-            typed[column.name] = _tidied(column, look)
-    evident |= {marks[0] for _, _, marks in pending if len(marks) == 1}
+            typed[name] = _text(column)
+    evident = {marks[0] for _, _, marks in pending if len(marks) == 1}
+    if any(isinstance(values, np.ndarray) and values.dtype.kind == "f" for values in typed.values()):
+        evident.add(".")
     for column, cells, marks in pending:
         mark = marks[0] if len(marks) == 1 else decimal or _decimal_mark(column, cells, evident, separator)
-        typed[column.name] = _code_or_numbers(column, _convert(column, cells, mark))
+        typed[column.name] = _narrowed(column, _convert(column, cells, mark))
     return typed
 
 
-def _matches(cells: Strings, pattern: str) -> Labels:
-    # Arrow compiles a pattern at every call, and Python only once.
-    if len(cells) <= FEW_CELLS:
-        return np.array([bool(re.search(pattern, cell, re.ASCII)) for cell in cells.to_pylist()])
+def _each(task: Callable[[Any], Any], columns: list[Any], rows: int) -> list[Any]:
+    """Arrow lets go of the GIL, so long columns are worth sharing between threads."""
+    return spread(task, columns) if rows >= 2 * ROWS_PER_THREAD else [*map(task, columns)]
+
+
+def _refuse_empty_cells(layout: Layout) -> None:
+    empty = np.array([pc.binary_length(cells).to_numpy() == 0 for cells in layout.columns.values()])
+    if empty.any():
+        at = empty.any(axis=0).argmax()
+        name = list(layout.columns)[empty[:, at].argmax()]
+        raise InputError(
+            "table.missing", row=int(layout.row_numbers[at]), column=name, count=int(empty.sum())
+        )
+
+
+def _matches(cells: pa.StringArray, pattern: str) -> Labels:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
-def _all_match(cells: Strings, pattern: str) -> bool:
-    return bool(_matches(cells[:HEAD_ROWS], pattern).all() and _matches(cells, pattern).all())
+def _first_match(cells: pa.StringArray, pattern: str) -> bool:
+    """A look at the first few cells. Arrow compiles a pattern at every call, and Python only once."""
+    return all(re.match(pattern, cell, re.ASCII) for cell in cells[:8].to_pylist())
 
 
-def _as_text(cells: Strings) -> Text:
-    """Categories repeat, so checks that only need to see each value once look at `distinct`."""
-    return Text(cells, cells.unique())
+def _all_match(cells: pa.StringArray, pattern: str) -> bool:
+    return _first_match(cells, pattern) and bool(_matches(cells, pattern).all())
 
 
-def _changed(text: Text, change: Callable[[str], str]) -> Text:
-    old = text.distinct.to_pylist()
-    if (new := list(map(change, old))) == old:
-        return text
-    distinct = pa.array(new, pa.large_string())
-    return Text(distinct.take(pc.index_in(text.cells, text.distinct)), distinct.unique())
+def _map_distinct(cells: pa.StringArray, change: Callable[[str], str]) -> pa.StringArray:
+    encoded = cells.dictionary_encode()
+    return pa.array(map(change, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
 
 
-def _is_ascii(cells: Strings) -> bool:
+def _is_ascii(cells: pa.StringArray) -> bool:
     return pc.all(pc.string_is_ascii(cells)).as_py()
 
 
-def _plain_numbers(column: _Column) -> _Plain | None:
-    """Numbers with no unit, and no mark that could stand between thousands."""
-    values: Vector | Indices | Text
-    if short := column.source.decimals:
-        values, mark = _narrowed(short.values), short.mark
-    elif (long := _long_numbers(column)) is not None:
-        values, mark = (
-            _code_or_numbers(column, long),
-            "." * pc.any(pc.match_substring(column.cells, ".")).as_py(),
-        )
-    else:
-        return None
-    if mark and _may_be_grouped(column, NUMBER["," if mark == "." else "."]):
-        return None
-    has_fractions = not isinstance(values, Text) and values.dtype.kind == "f"
-    return _Plain(values, "," if mark == "," else "." * has_fractions)
-
-
-def _may_be_grouped(column: _Column, other_notation: str) -> bool:
-    fits = (re.match(other_notation, cell, re.ASCII) for cell in column.source.head(HEAD_ROWS))
-    return all(fits) and _all_match(column.cells, other_notation)
-
-
-def _long_numbers(column: _Column) -> Vector | None:
-    """Numbers with exponents or many digits, which Arrow rounds correctly."""
-    if any(cell.strip("0123456789+-.eE") for cell in column.source.head(HEAD_ROWS)):
-        return None
+def _plain_numbers(cells: pa.StringArray) -> Vector | None:
     try:
-        values = column.cells.cast(pa.float64()).to_numpy()
+        # Arrow goes on past a failure, and slowly, so the first cells are tried alone.
+        cells[:50].cast(pa.float64())
+        values = cells.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
     return values if np.isfinite(values).all() else None
 
 
-def _written_numbers(column: _Column, distinct: Strings) -> tuple[Strings, list[str]] | None:
+def _may_be_grouped(cells: pa.StringArray) -> bool:
+    """Whether a column has points, and every one of them could stand between thousands."""
+    return (
+        _first_match(cells, NUMBER[","])
+        and pc.any(pc.match_substring(cells, ".")).as_py()
+        and _all_match(cells, NUMBER[","])
+    )
+
+
+def _written_numbers(column: _Column) -> tuple[pa.StringArray, list[str]] | None:
     """The cells in ASCII digits and the decimal marks that fit them all, or None for a column of text."""
     cells = column.cells
-    if not _matches(distinct[:HEAD_ROWS], DIGIT).any() and not _matches(distinct, DIGIT).any():
+    if not _matches(cells[:50], DIGIT).any() and not _matches(column.distinct, DIGIT).any():
         return None
-    if not _is_ascii(distinct):
-        cells = _changed(Text(cells, distinct), lambda cell: cell.translate(PLAIN_DIGITS)).cells
+    if not _is_ascii(cells):
+        cells = _map_distinct(cells, lambda cell: cell.translate(PLAIN_DIGITS))
     if marks := [mark for mark in NUMBER if _all_match(cells, NUMBER[mark])]:
         return cells, marks
     fits = {mark: _matches(cells, pattern) for mark, pattern in NUMBER.items()}
@@ -177,11 +145,11 @@ def _written_numbers(column: _Column, distinct: Strings) -> tuple[Strings, list[
     gaps = pc.is_in(pc.utf8_lower(cells), pa.array(GAP_WORDS)).to_numpy(zero_copy_only=False)
     if 2 * is_number.sum() < len(cells) - gaps.sum():
         return None
-    _refuse_spreadsheet_errors(column, distinct)
+    _refuse_spreadsheet_errors(column)
     raise column.error("table.stray_word", ~is_number)
 
 
-def _decimal_mark(column: _Column, cells: Strings, evident: set[str], separator: str | None) -> str:
+def _decimal_mark(column: _Column, cells: pa.StringArray, evident: set[str], separator: str | None) -> str:
     """Settle whether 1,234 or 1.234 is above a thousand, by the other columns and then by the separator."""
     has_comma = _matches(cells, ",")
     if not has_comma.any():
@@ -196,10 +164,8 @@ def _decimal_mark(column: _Column, cells: Strings, evident: set[str], separator:
     raise column.error("table.ambiguous_comma", has_comma)
 
 
-def _convert(column: _Column, cells: Strings, mark: str) -> Vector:
-    written = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells.cast(pa.string())), "")[
-        0
-    ].as_py()
+def _convert(column: _Column, cells: pa.StringArray, mark: str) -> Vector:
+    written = pc.binary_join(pa.ListArray.from_arrays([0, len(cells)], cells), "")[0].as_py()
     currencies = [symbol for symbol in CURRENCIES if symbol in written]
     if len(currencies) > 1:
         raise column.error("table.mixed_units", _matches(cells, f"[{currencies[1]}]"), unit=currencies[0])
@@ -220,27 +186,28 @@ def _convert(column: _Column, cells: Strings, mark: str) -> Vector:
     return values
 
 
-def _narrowed(values: Vector) -> Vector | Indices:
-    """Whole numbers as int64, however they were written."""
-    is_whole = all(map(float.is_integer, values[:HEAD_ROWS].tolist())) and (values == np.rint(values)).all()
-    return values.astype(np.int64) if is_whole and np.abs(values).max() <= _LARGEST_EXACT else values
+def _narrowed(column: _Column, values: Vector) -> Any:
+    """Whole numbers as int64, however they were written, and codes as text."""
+    if (values != np.rint(values)).any():
+        return values
+    if _matches(column.cells, _CODE).any() and pc.all(pc.ascii_is_decimal(column.cells)).as_py():
+        return column.cells
+    return values.astype(np.int64) if np.abs(values).max() <= _LARGEST_EXACT else values
 
 
-def _code_or_numbers(column: _Column, values: Vector) -> Vector | Indices | Text:
-    if pc.all(pc.ascii_is_decimal(column.cells)).as_py() and _matches(column.cells, _CODE).any():
-        return _as_text(column.cells)
-    # Arrow's arrays cannot be written to.
-    return _narrowed(values.copy())
-
-
-def _refuse_spreadsheet_errors(column: _Column, distinct: Strings) -> None:
-    if _matches(distinct, _SPREADSHEET_ERROR).any():
+def _refuse_spreadsheet_errors(column: _Column) -> None:
+    if _matches(column.distinct, _SPREADSHEET_ERROR).any():
         raise column.error("table.error_cell", _matches(column.cells, _SPREADSHEET_ERROR))
 
 
-def _tidied(column: _Column, text: Text) -> Text:
+def _text(column: _Column) -> pa.StringArray:
     """Cells that look the same become the same: one space between words, one spelling of each accent."""
-    _refuse_spreadsheet_errors(column, text.distinct)
-    if _is_ascii(text.distinct) and not _matches(text.distinct, "  ").any():
-        return text
-    return _changed(text, lambda cell: unicodedata.normalize("NFC", _SPACES.sub(" ", cell)))
+    _refuse_spreadsheet_errors(column)
+    if _is_ascii(column.distinct) and not _matches(column.distinct, "  ").any():
+        return column.cells
+    values = column.distinct.to_pylist()
+    return column.cells if values == [*map(_tidy, values)] else _map_distinct(column.cells, _tidy)
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", re.sub("  +", " ", cell))

@@ -1,16 +1,12 @@
-"""A text file's bytes as UTF-8. Few files say their encoding, and a table has few words to tell it by."""
+"""A text file's bytes as text. Few files say their encoding, and a table has few words to tell it by."""
 
-import codecs
 import math
 import re
 from contextlib import suppress
 
 import chardet
-import pyarrow as pa
 
-from engine.data.grid import as_strings, stretches
 from engine.errors import InputError
-from engine.pool import spread
 
 # What Excel saves as "CSV" in simplified and traditional Chinese, Japanese, Korean and Western languages.
 CODE_PAGES = {
@@ -41,14 +37,11 @@ def guess_encoding(content: bytes) -> str:
     return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
 
 
-def as_utf8(content: bytes, encoding: str) -> bytes:
+def decode(content: bytes, encoding: str) -> str:
     try:
-        if "utf-8" not in encoding:
-            return content.decode(encoding).encode()
-        spread(lambda part: as_strings(memoryview(content)[part]).validate(full=True), stretches(content))
-    except (UnicodeError, pa.ArrowInvalid):
+        return content.decode(encoding)
+    except UnicodeError:
         raise InputError("table.encoding") from None
-    return content.removeprefix(codecs.BOM_UTF8)
 
 
 def samples(content: bytes) -> dict[str, str]:

@@ -1,17 +1,16 @@
 """Find the table among a file's rows: its heading, its body, and the titles and notes around it."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat, zip_longest
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Indices
 from engine.data.cells import CAPTION, is_number, is_sentence, mostly_numbers
 from engine.data.column_names import UNNAMED_INDEX
-from engine.data.grid import SPARE, Column, Grid, check_size
+from engine.data.grid import SPARE, Grid, check_size
 from engine.data.splitting import SPACES
 from engine.errors import InputError
 
@@ -32,7 +31,7 @@ _TEXT_HEADING = re.compile(
 
 @dataclass(frozen=True)
 class Layout:
-    columns: dict[str, Column]
+    columns: dict[str, pa.StringArray]
     # Row numbers are those of the learner's file.
     row_numbers: Indices
     has_header: bool
@@ -43,7 +42,7 @@ class Layout:
 def find_table(grid: Grid, header: bool | None) -> Layout:
     if not len(grid):
         raise InputError("table.empty")
-    check_size(0, int(grid.filled.max()), SPARE)
+    check_size(len(grid), int(grid.filled.max()), SPARE)
     check_size(0, int(grid.lengths.max()), SPREADSHEET_COLUMNS)
     width = _usual_width(grid)
     end = _end(grid, width)
@@ -58,15 +57,9 @@ def find_table(grid: Grid, header: bool | None) -> Layout:
         raise InputError("table.no_rows")
     if header and grid.separator in SPACES and _lacks_index_heading(grid, top, body):
         top = ["", *top]
-    positions, empty = _positions(grid, top if header else [""] * len(top), body, header)
-    check_size(end - body.start, len(positions))
-    decimals = grid.decimals([*positions.values()], body)
-    columns = {
-        name: Column(grid, position, body, found)
-        for (name, position), found in zip(positions.items(), decimals, strict=True)
-    }
+    columns, empty = _columns(grid, top if header else [""] * len(top), body, header)
+    check_size(end - body.start, len(columns))
     _refuse_other_rows(grid, columns, body, top if header else None)
-    _refuse_empty_cells(grid, columns, body)
     skipped = [*grid.numbers[:start].tolist(), *grid.numbers[end:].tolist()]
     return Layout(columns, grid.numbers[body], header, skipped, empty)
 
@@ -93,13 +86,13 @@ def _end(grid: Grid, width: int) -> int:
     return end
 
 
-def _below(grid: Grid, index: int, end: int) -> list[Sequence[str]]:
+def _below(grid: Grid, index: int, end: int) -> list[list[str]]:
     """A sample of the cells under each cell of a row."""
-    rows = [grid.row(below) for below in (index, *range(index + 1, min(end, index + SAMPLE_ROWS)))]
-    return [column[1:] for column in islice(zip_longest(*rows, fillvalue=""), min(len(rows[0]), 500))]
+    rows = slice(index + 1, min(end, index + SAMPLE_ROWS))
+    return [grid.column(position, rows).to_pylist() for position in range(min(grid.lengths[index], 500))]
 
 
-def _over_numbers(row: list[str], below: list[Sequence[str]]) -> list[str]:
+def _over_numbers(row: list[str], below: list[list[str]]) -> list[str]:
     return [cell for cell, column in zip(row, below, strict=False) if mostly_numbers(column)]
 
 
@@ -108,17 +101,10 @@ def _start(grid: Grid, width: int, end: int) -> int:
     last = min(end, SPARE)
     start = next((index for index in range(last) if _may_start(grid, index, width)), 0)
     for index in range(start, min(start + 10, end - 1)):
-        row, below = grid.row(index), _below(grid, index, end)
-        has_word = any(
-            mostly_numbers(column) for cell, column in zip(row, below, strict=False) if not is_number(cell)
-        )
-        if not has_word and (grid.filled[index] == width or not _over_numbers(row, below)):
+        tops = _over_numbers(grid.row(index), _below(grid, index, end))
+        if not tops or (grid.filled[index] == width and all(map(is_number, tops))):
             break
-        if (
-            index > start
-            and grid.filled[index] >= width
-            and not any(map(is_number, tops := _over_numbers(row, below)))
-        ):
+        if index > start and grid.filled[index] >= width and not any(map(is_number, tops)):
             set_apart = (
                 grid.follows_gap(index) and not grid.follows_gap(index + 1) and len(set(tops)) == len(tops)
             )
@@ -151,9 +137,7 @@ def _heads_next(grid: Grid, index: int) -> bool:
     return _is_heading(grid.row(full), _below(grid, full, len(grid)))
 
 
-def _is_heading(row: list[str], below: list[Sequence[str]]) -> bool:
-    if row[0] and not is_number(row[0]) and mostly_numbers(below[0]):
-        return True
+def _is_heading(row: list[str], below: list[list[str]]) -> bool:
     tops = _over_numbers(row, below)
     if tops:
         words = [cell for cell in tops if cell and not is_number(cell)]
@@ -182,7 +166,7 @@ def _is_heading(row: list[str], below: list[Sequence[str]]) -> bool:
     )
 
 
-def _are_serial_names(tops: list[str], below: list[Sequence[str]]) -> bool:
+def _are_serial_names(tops: list[str], below: list[list[str]]) -> bool:
     """Headings that are years, or the 0, 1, 2 that pandas gives to unnamed columns."""
     names = [int(cell) for cell in tops if re.fullmatch("[0-9]{1,4}", cell)]
     if len(names) < max(2, len(tops) - 1) or names != list(range(names[0], names[0] + len(names))):
@@ -195,50 +179,55 @@ def _are_serial_names(tops: list[str], below: list[Sequence[str]]) -> bool:
 
 def _is_matrix(grid: Grid, top: list[str], body: slice) -> bool:
     """Whether the first row names the rows under it, each of which begins with its name."""
-    rows = range(body.start, body.stop)
-    return len(rows) == len(top) > 1 and all(
-        grid.lengths[index] == len(top) + 1 and grid.row(index)[0] == name
-        for index, name in zip(rows, top, strict=True)
+    return (
+        body.stop - body.start == len(top) > 1
+        and bool((grid.lengths[body] == len(top) + 1).all())
+        and grid.column(0, body).to_pylist() == top
     )
 
 
 def _lacks_index_heading(grid: Grid, top: list[str], body: slice) -> bool:
     """A printed data frame has row numbers with nothing above them, and a matrix has its nodes' names."""
-    if not (grid.lengths[body] == len(top) + 1).all():
-        return False
-    labels = grid.text(0, body)
+    labels = grid.column(0, body)
     return _is_matrix(grid, top, body) or (
-        labels[0].as_py() in ("0", "1") and len(labels.unique()) == len(labels)
+        bool((grid.lengths[body] == len(top) + 1).all())
+        and labels[0].as_py() in ("0", "1")
+        and len(labels.unique()) == len(labels)
     )
 
 
-def _positions(
+def _columns(
     grid: Grid, headings: list[str], body: slice, header: bool
-) -> tuple[dict[str, int], list[str]]:
+) -> tuple[dict[str, pa.StringArray], list[str]]:
     """The columns that hold anything, by distinct names, and the headings of those that do not."""
-    numbers, lengths, counts = grid.numbers[body], grid.lengths[body], grid.count_by_position(body)
-    headings, shortest = [" ".join(heading.split()) for heading in headings], lengths.min()
-
-    def extra_cell(positions: Iterable[int]) -> InputError:
-        at, position = min((int(grid.has_text(p, body).argmax()), p) for p in positions)
-        value = grid.row(body.start + at)[position][:40]
-        return InputError("table.long_row", row=int(numbers[at]), column=position + 1, value=value)
-
-    columns: dict[str, int] = {}
-    empty = []
-    for position, (heading, count) in enumerate(zip(headings, chain(counts, repeat(0)), strict=False)):
+    numbers, lengths = grid.numbers[body], grid.lengths[body]
+    headings = [" ".join(heading.split()) for heading in headings]
+    columns: dict[str, pa.StringArray] = {}
+    empty, unread = [], grid.filled[body].copy()
+    for position, heading in enumerate(headings):
+        if not heading and not unread.any():
+            continue
+        cells = grid.column(position, body)
+        has_text = pc.binary_length(cells).to_numpy() > 0
+        unread -= has_text
         name = heading or (UNNAMED_INDEX if header and not columns else f"x{len(columns) + 1}")
-        if (heading or count) and shortest <= position:
+        if (heading or has_text.any()) and (lengths <= position).any():
             at = (lengths <= position).argmax()
             raise InputError("table.short_row", row=int(numbers[at]), column=name, found=int(lengths[at]))
-        if not count:
+        if not has_text.any():
             empty += [heading] if heading else []
-        elif header and not heading and 2 * count < len(numbers):
-            raise extra_cell([position])
+        elif header and not heading and 2 * has_text.sum() < len(cells):
+            at = int(has_text.argmax())
+            raise InputError(
+                "table.long_row", row=int(numbers[at]), column=position + 1, value=cells[at].as_py()[:40]
+            )
         else:
-            columns[_distinct(name, [*columns], headings[position + 1 :])] = position
-    if beyond := [position for position in range(len(headings), len(counts)) if counts[position]]:
-        raise extra_cell(beyond)
+            columns[_distinct(name, [*columns], headings[position + 1 :])] = cells
+    if unread.any():
+        at = int(unread.astype(bool).argmax())
+        extras = enumerate(grid.row(body.start + at), 1)
+        position, value = next((place, cell) for place, cell in extras if cell and place > len(headings))
+        raise InputError("table.long_row", row=int(numbers[at]), column=position, value=value[:40])
     return columns, empty
 
 
@@ -249,40 +238,36 @@ def _distinct(name: str, earlier: list[str], later: list[str]) -> str:
     return next(copy for copy in copies if copy not in earlier and copy not in later)
 
 
-def _refuse_other_rows(grid: Grid, columns: dict[str, Column], body: slice, top: list[str] | None) -> None:
+def _refuse_other_rows(
+    grid: Grid, columns: dict[str, pa.StringArray], body: slice, top: list[str] | None
+) -> None:
     """Totals, units and repeated headings would pass for data, or be reported as something else."""
-    if len(columns) == 1:
-        return
-    name, first = next(iter(columns.items()))
+    first = next(iter(columns.values()))
     label = next(filter(None, grid.row(body.stop - 1)))
-    if _TOTAL.fullmatch(label) and pc.index(first.text()[:-1], label).as_py() == -1:
+    if (
+        _TOTAL.fullmatch(label)
+        and len(columns) > 1
+        and pc.index(first, label).as_py() in (-1, len(first) - 1)
+    ):
         raise InputError("table.total_row", row=int(grid.numbers[body.stop - 1]), value=label)
-    if top is None:
+    if top is None or len(columns) == 1:
         return
-    heading = next(filter(None, top), "")
-    may_recur = first.decimals is None or is_number(heading)
-    for at in np.flatnonzero(pc.equal(first.text(), heading))[:SPARE] if may_recur else ():
+    for at in np.flatnonzero(pc.equal(first, next(filter(None, top), "")))[:SPARE]:
         if grid.row(body.start + at) == top:
             raise InputError(
-                "table.second_heading", row=int(grid.numbers[body][at]), column=name, value=heading
+                "table.second_heading",
+                row=int(grid.numbers[body][at]),
+                column=next(iter(columns)),
+                value=first[at].as_py(),
             )
     words = {}
-    for name, column in columns.items():
-        cell, *below = column.head(SAMPLE_ROWS)
-        if cell and mostly_numbers(below):
+    for name, cells in columns.items():
+        if (cell := cells[0].as_py()) and mostly_numbers(cells[1:SAMPLE_ROWS].to_pylist()):
             if is_number(cell):
                 return
             words[name] = cell
     if len(words) > 1:
-        name, value = next(iter(words.items()))
+        column, value = next(iter(words.items()))
         raise InputError(
-            "table.second_heading", row=int(grid.numbers[body.start]), column=name, value=value[:40]
+            "table.second_heading", row=int(grid.numbers[body.start]), column=column, value=value[:40]
         )
-
-
-def _refuse_empty_cells(grid: Grid, columns: dict[str, Column], body: slice) -> None:
-    # Every filled cell is in one of the columns by now.
-    if count := len(columns) * (body.stop - body.start) - int(grid.filled[body].sum()):
-        at = body.start + int((grid.filled[body] < len(columns)).argmax())
-        name = next(name for name, column in columns.items() if not grid.row(at)[column.position])
-        raise InputError("table.missing", row=int(grid.numbers[at]), column=name, count=count)

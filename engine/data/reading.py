@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from engine.checks import one_of
-from engine.data.column_types import Text, type_columns
-from engine.data.decoding import CODE_PAGES, UNICODE, as_utf8, guess_encoding
+from engine.data.column_types import type_columns
+from engine.data.decoding import CODE_PAGES, UNICODE, decode, guess_encoding
 from engine.data.layout import Layout, find_table
 from engine.data.splitting import split_text
 from engine.data.workbook import SIGNATURES, read_sheet
@@ -54,15 +55,14 @@ def read_table(
     else:
         if encoding is None:
             encoding = guessed = guess_encoding(content)
-        grid, sheet = split_text(as_utf8(content, encoding), one_column), None
+        grid, sheet = split_text(decode(content, encoding), one_column), None
     layout = find_table(grid, header)
     columns = type_columns(layout, text_columns, decimal, grid.separator)
     frame = pd.DataFrame(
         {
-            name: pd.array(cells.cells, "str") if isinstance(cells, Text) else cells
+            name: pd.array(cells, "str") if isinstance(cells, pa.Array) else cells
             for name, cells in columns.items()
         },
-        copy=False,
     )
     notes = [
         {lang: note.message(lang) for lang in ("en", "zh")}
@@ -85,7 +85,7 @@ def _notes(
         yield InputError("table.note_gap", row=layout.row_numbers[gaps.argmax()])
     if not layout.has_header:
         yield InputError("table.note_no_header")
-        is_text = [isinstance(cells, Text) for cells in columns.values()]
+        is_text = [isinstance(cells, pa.Array) for cells in columns.values()]
         if is_text[0] and not any(is_text[1:]) and len(columns) > len(layout.row_numbers) + 1:
             yield InputError("table.note_sideways")
     if layout.skipped_rows:
@@ -93,7 +93,7 @@ def _notes(
     if layout.empty_columns:
         yield InputError("table.note_empty_columns", names=", ".join(layout.empty_columns))
     for name, cells in columns.items():
-        if isinstance(cells, Text) and len(values := cells.distinct) <= MOST_CATEGORIES:
+        if isinstance(cells, pa.Array) and len(values := cells.unique()) <= MOST_CATEGORIES:
             spellings: dict[str, str] = {}
             for value in values.to_pylist():
                 first = spellings.setdefault(

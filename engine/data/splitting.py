@@ -11,13 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.data.cells import CAPTION, is_number, is_sentence, mostly_numbers
-from engine.data.grid import BLANKS, CELL_MARK, SPARE, Grid, as_strings, check_size, stretches, visible
-from engine.data.scanning import NEWLINE, QUOTE, RETURN, as_array, enclose_cells
+from engine.data.grid import SPARE, Grid, check_size, has_unseen, visible
 from engine.errors import InputError
-from engine.pool import spread
 
 SAMPLE_LINES = 200
-SAMPLE_BYTES = 100_000
+SAMPLE_CHARACTERS = 100_000
 
 # A separator of one character stands for itself; a longer one is a pattern.
 ANY_COMMA = "[,，]"
@@ -26,53 +24,42 @@ ANY_SPACE = r"[ \t]+"
 MARKS = ("\t", ";", ",", "，", ANY_COMMA, "；", "|", "、")
 SPACES = (WIDE_SPACE, ANY_SPACE)
 
+# Stands in for a separator. No text holds it once control codes are gone.
+_MARK = "\x1f"
+
+# Only a quotation that opens a cell may run over several lines.
+_QUOTED = r'"[^"\n]*"|(?<![^\s,，])"[^"]*"'
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-|:+= ]+$", re.MULTILINE)
 _DECORATION = re.compile(r"^ *(?:```\w*|~~~|[-=_─]{3}[-=_─+ ]*) *$", re.MULTILINE)
-# Searching for a line break is much faster than trying ^ at every character.
-_DECORATED = re.compile("\n" + _DECORATION.pattern, re.MULTILINE)
 # A point as a textbook writes it: (1, 2).
 _POINT = re.compile(r"^ *[(（]([^()（）\n,，]*[,，][^()（）\n]*)[)）][,，;]? *$", re.MULTILINE)
 _OTHER_FORMAT = re.compile(r'\s*(?:<[?!a-zA-Z][^>]*>\s*<|\{\s*"|\[\s*[\[{]|\{\\rtf|%PDF)')
 
 
-def split_text(text: bytes, one_column: bool) -> Grid:
-    """The cells of UTF-8 text. Only its head is decoded, unless the whole has to be rewritten."""
-    if b"\r" in text:
-        text = _with_newlines(text)
-    if (shown := visible(whole := as_strings(text))) is not whole:
-        text = shown[0].as_buffer().to_pybytes()
-    head = _head(text)
-    if _OTHER_FORMAT.match(head):
+def split_text(text: str, one_column: bool) -> Grid:
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if has_unseen(text):
+        text = visible([text])[0].as_py()
+    if _OTHER_FORMAT.match(text):
         raise InputError("table.not_a_table")
     # Lines that are no part of the table are blanked, so that the rest keep their numbers.
-    if declared := _DECLARATION.match(head):
-        return _split(text[len(declared[0].encode()) :], "" if one_column else declared[1])
-    if not one_column and "|" in head and _MARKDOWN_RULE.search(head):
-        return _split_markdown(text.decode())
-    if _DECORATED.search(f"\n{head}"):
-        head = _head(text := _DECORATION.sub("", text.decode()).encode())
+    if declared := _DECLARATION.match(text):
+        return _split(text[declared.end() :], "" if one_column else declared[1])
+    if not one_column and _MARKDOWN_RULE.search(text, 0, SAMPLE_CHARACTERS):
+        return _split_markdown(text)
+    if _DECORATION.search(text, 0, SAMPLE_CHARACTERS):
+        text = _DECORATION.sub("", text)
     if one_column:
         return _split(text, "")
-    if all(map(_POINT.fullmatch, (lines := _sample(head))[1:] or [""])):
-        lines = _sample(_head(text := _POINT.sub(r"\1", text.decode()).encode()))
-    return _split(text, _find_separator(lines))
+    if all(map(_POINT.fullmatch, _sample(text)[1:] or [""])):
+        text = _POINT.sub(r"\1", text)
+    return _split(text, _find_separator(_sample(text)))
 
 
-def _with_newlines(text: bytes) -> bytes:
-    # Deleting a byte is twenty times faster than replacing a pair, and does for what Windows writes.
-    if ((as_array(text)[:-1] == RETURN) & (as_array(text)[1:] != NEWLINE)).any():
-        return re.sub(rb"\r(?:\r?\n)?", b"\n", text)
-    return text.replace(b"\r", b"")
-
-
-def _head(text: bytes) -> str:
-    # The cut may fall inside a character.
-    return text[:SAMPLE_BYTES].decode(errors="ignore")
-
-
-def _sample(head: str) -> list[str]:
-    lines = [line for line in head.split("\n") if line.strip()][:SAMPLE_LINES]
+def _sample(text: str) -> list[str]:
+    lines = [line for line in text[:SAMPLE_CHARACTERS].split("\n") if line.strip()][:SAMPLE_LINES]
     return lines[1:] if lines and CAPTION.match(lines[0]) else lines
 
 
@@ -81,12 +68,10 @@ def _split_markdown(text: str) -> Grid:
     numbers = [number for number, line in enumerate(lines, 1) if line]
     check_size(len(numbers), 0, SPARE)
     inner = [re.sub(r"^\||(?<!\\)\|$", "", lines[number - 1].strip()) for number in numbers]
-    marked = pa.array(
-        [line.replace("|", CELL_MARK).replace("\\" + CELL_MARK, "|") for line in inner], pa.string()
-    )
-    rows = pc.split_pattern(marked, CELL_MARK)
+    marked = pa.array([line.replace("|", _MARK).replace("\\" + _MARK, "|") for line in inner], pa.string())
+    rows = pc.split_pattern(marked, _MARK)
     cells = pc.replace_substring_regex(rows.values, r"^ *(?:\*\*(.+)\*\*|`(.+)`) *$", r"\1\2")
-    return Grid.of_rows(pa.ListArray.from_arrays(rows.offsets, cells), numbers, "|")
+    return Grid(pa.ListArray.from_arrays(rows.offsets, cells), numbers, "|")
 
 
 def _with_one_mark(text: str, separator: str) -> tuple[str, str]:
@@ -96,36 +81,35 @@ def _with_one_mark(text: str, separator: str) -> tuple[str, str]:
     if separator in SPACES:
         text = "\n".join(line.strip() for line in text.split("\n"))
     if separator and '"' in text:
-        text = re.sub(f'("[^"\n]*")|{separator}', lambda found: found[1] or CELL_MARK, text)
+        text = re.sub(f"({_QUOTED})|{separator}", lambda found: found[1] or _MARK, text)
     elif separator:
-        text = pc.replace_substring_regex(text, separator, CELL_MARK).as_py()
-    return text, CELL_MARK
+        text = pc.replace_substring_regex(text, separator, _MARK).as_py()
+    return text, _MARK
 
 
-def _split(text: bytes, separator: str) -> Grid:
-    mark = separator
-    if len(separator) != 1:
-        marked, mark = _with_one_mark(text.decode(), separator)
-        text = marked.encode()
-    plain, byte = (
-        (text, mark) if mark.isascii() else (text.replace(mark.encode(), CELL_MARK.encode()), CELL_MARK)
-    )
-    if b'"' in text:
-        if _quotes_are_needless(plain, ord(byte)):
-            return Grid(plain, separator, byte, blanks=BLANKS + '"')
+def _split(text: str, separator: str) -> Grid:
+    text, mark = _with_one_mark(text, separator)
+    if '"' in text and _quotes_are_needless(text, mark):
+        text = text.replace('"', "")
+    lines = pc.split_pattern(pa.array([text]), "\n").values
+    # A quoted cell may span lines, so only the other lines prove that there are too many rows.
+    if '"' not in text:
+        check_size(int(np.count_nonzero(pc.binary_length(pc.utf8_trim(lines, mark + " ")))), 0, SPARE)
+    else:
         try:
-            return _split_quoted(text.decode(), mark, separator)
+            return _split_quoted(text, mark, separator)
         except InputError as error:
             # Lines and tab-separated cells often hold quotation marks as plain text.
             if error.cause != "table.open_quote" or separator not in ("", "\t"):
                 raise
-    return Grid(plain, separator, byte)
+    return Grid(pc.split_pattern(lines, mark), np.arange(1, len(lines) + 1), separator)
 
 
-def _quotes_are_needless(text: bytes, mark: int) -> bool:
+def _quotes_are_needless(text: str, mark: str) -> bool:
     """Whether all quotes enclose whole cells that would split the same without them, which is faster."""
-    parts = [as_array(text)[part] for part in stretches(text)]
-    return all(spread(lambda part: enclose_cells(part, np.flatnonzero(part == QUOTE), mark), parts))
+    plain = f'[^"\\x{{{ord(mark):x}}}\n]*'
+    cell = f'(?:"{plain}"|{plain})'
+    return pc.match_substring_regex(text, f"^(?:{cell}[\\x{{{ord(mark):x}}}\n])*{cell}$").as_py()
 
 
 def _split_quoted(text: str, mark: str, separator: str) -> Grid:
@@ -146,9 +130,7 @@ def _split_quoted(text: str, mark: str, separator: str) -> Grid:
                 check_size(len(numbers), 0, SPARE)
     except csv.Error:
         raise InputError("table.open_quote", row=number + 1) from None
-    # `_with_one_mark` cannot see that a cell of several lines is quoted, so its marks are undone here.
-    texts = pc.replace_substring(pa.array(cells, pa.string()), CELL_MARK, " " if separator in SPACES else ",")
-    return Grid.of_rows(pa.ListArray.from_arrays(offsets, texts), numbers, separator)
+    return Grid(pa.ListArray.from_arrays(offsets, pa.array(cells, pa.string())), numbers, separator)
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -185,15 +167,16 @@ def _regularity(sample: str, separator: str) -> float:
     text, mark = _with_one_mark(sample, separator)
     if mark not in text:
         return 0
-    rows = list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True))
+    rows = [
+        [cell.strip() for cell in row]
+        for row in csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)
+    ]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or widths.total() < (1 if len(rows[0]) > 1 else 2):
         return 0
     width, count = widths.most_common(1)[0]
     regular = [row for row in rows if len(row) == width]
-    has_numbers = count > 1 and any(
-        mostly_numbers([row[j].strip() for row in regular[1:]]) for j in range(width)
-    )
+    has_numbers = count > 1 and any(mostly_numbers(column) for column in zip(*regular[1:], strict=True))
     under_titles = list(dropwhile(lambda row: len(row) < 2, rows))
     # Titles and notes may outnumber the rows of a short table.
     is_plain = count > 2 and separator not in SPACES and (has_numbers or count == len(under_titles))
@@ -204,7 +187,6 @@ def _regularity(sample: str, separator: str) -> float:
         separator in (",", ";") and text.count(mark) == text.count(mark + " ")
     )
     if in_prose and not (has_numbers and (separator != ANY_SPACE or 2 * count >= len(rows))):
-        rows, regular = ([[cell.strip() for cell in row] for row in part] for part in (rows, regular))
         is_even = separator != ANY_SPACE and widths.total() == len(rows)
         has_categories = 3 * count >= 2 * len(rows) and (
             _heads_categories(regular) or _heads_unevenly(rows[0], regular)

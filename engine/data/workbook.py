@@ -6,12 +6,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
-from itertools import repeat
 
-import msgspec
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -22,7 +18,7 @@ from python_calamine import (
 )
 
 from engine.data.dataset import MAX_COLUMNS, MAX_ROWS
-from engine.data.grid import MAX_CELLS, SPARE, Grid, as_strings, check_size, visible
+from engine.data.grid import MAX_CELLS, SPARE, Grid, check_size, visible
 from engine.errors import InputError
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -128,30 +124,21 @@ def _grid(book: CalamineWorkbook, name: str) -> Grid:
     if sheet.end is None:
         raise InputError("table.empty")
     check_size(sheet.height, sheet.width, SPARE)
-    values: list[object] = []
+    cells: list[str] = []
     offsets, numbers = [0], []
     rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for number, row in enumerate(rows, 1):
-        if any(row) or row.count("") < len(row):
-            values += row
-            offsets.append(len(values))
+        if row.count("") < len(row):
+            cells += map(_shown, row)
+            offsets.append(len(cells))
             numbers.append(number)
-    return Grid.of_rows(pa.ListArray.from_arrays(offsets, visible(_as_text(values))), numbers, None)
-
-
-def _as_text(values: list[object]) -> pa.StringArray:
-    """Numbers go through JSON, which writes their shortest digits many times faster than `repr` does."""
-    is_number = np.fromiter(map(isinstance, values, repeat(float)), np.bool_, len(values))
-    cells = np.fromiter(values, object, len(values))
-    digits = msgspec.json.encode(cells[is_number].tolist())[1:-1] + b","
-    written = pc.split_pattern(as_strings(digits.replace(b".0,", b",")), ",").values
-    shown = pa.array(map(_shown, cells[~is_number]), pa.string())
-    places = np.where(is_number, is_number.cumsum(), len(written) + (~is_number).cumsum()) - 1
-    return pa.concat_arrays([written, shown]).take(places)
+    return Grid(pa.ListArray.from_arrays(offsets, visible(cells)), numbers, None)
 
 
 def _shown(value: object) -> str:
     """A cell as Excel would write it in a text file, with dates in ISO order."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, CellError):

@@ -272,7 +272,7 @@ def test_any_text_gives_a_full_table_or_a_message(pieces):
 
 
 @pytest.mark.parametrize(("sep", "decimal", "quoting"), [(",", ".", 0), (";", ",", 0), ("\t", ".", 1)])
-def test_a_table_shared_between_threads_keeps_every_digit_and_row_number(sep, decimal, quoting):
+def test_a_large_table_keeps_every_digit_and_row_number(sep, decimal, quoting):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({f"x{places}": rng.normal(0, 9, 12_000).round(places) for places in (1, 4, 13, 17)})
     frame = frame.assign(count=rng.integers(-99, 99, 12_000), kind=rng.choice(["青绿", "b c"], 12_000))
