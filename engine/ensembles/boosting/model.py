@@ -17,7 +17,7 @@ from engine.pool import shards, spread
 from engine.trees.tree import LEAF, Tree
 
 VISITS_PER_THREAD = 100_000
-ROWS_AT_ONCE = 10_000
+SCORES_AT_ONCE = 1_000_000
 # Painting pays for many points, unless the thresholds cut the plane into far more cells still.
 POINTS_TO_PAINT = 4000
 CELLS_PER_POINT = 10
@@ -84,13 +84,16 @@ class Booster:
         """The mean loss on any labeled rows, for training and test curves."""
         points, targets = self._checked(X), self._targets(y)
         same_length(X=points, y=targets)
+        n_stages = len(self.trees) + 1
+        height = -(-SCORES_AT_ONCE // n_stages)
 
         def part_of_mean(start: int) -> Vector:
-            rows = slice(start, start + ROWS_AT_ONCE)
-            own, stages = targets[rows], self._stages(points[rows], len(self.trees) + 1)
+            rows = slice(start, start + height)
+            # A task handed to the busy pool would keep these scores in memory until all parts are done.
+            own, stages = targets[rows], self._stages(points[rows], n_stages, alone=height < len(points))
             return np.array([mean_loss(self.loss, own, F) for F in stages]) * (len(own) / len(targets))
 
-        return np.sum(spread(part_of_mean, range(0, len(points), ROWS_AT_ONCE)), axis=0)
+        return np.sum(spread(part_of_mean, range(0, len(points), height)), axis=0)
 
     def staged_grid(self, xs: ArrayLike, ys: ArrayLike) -> Iterator[Matrix]:
         """The scores of a model of two features at (xs[column], ys[row]), one picture per stage."""
@@ -108,11 +111,11 @@ class Booster:
             paint_trees(tree, np.array([0, len(tree)]), xs, ys, self.learning_rate, canvas)
             yield canvas.copy()
 
-    def _stages(self, X: Matrix, n_stages: int) -> Matrix:
-        """The scores at every stage, or with `n_stages` 1 at the last alone."""
+    def _stages(self, X: Matrix, n_stages: int, alone: bool = False) -> Matrix:
+        """The scores at every stage, or with `n_stages` 1 at the last. `alone` uses no other thread."""
         (nodes, roots), F = self._packed, np.empty((n_stages, len(X)))
         F[0] = self.initial
-        parts = shards(len(X), VISITS_PER_THREAD // len(roots))
+        parts = [(0, len(X))] if alone else shards(len(X), VISITS_PER_THREAD // len(roots))
         spread(lambda rows: add_trees(nodes, roots, X, self.learning_rate, F, *rows), parts)
         return F
 

@@ -1,11 +1,14 @@
 """What demos read from the rounds and the model, and the refusals."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from engine.data.points import cloud, wave
 from engine.ensembles.boosting import LOSSES, boost, fit_boosting, mean_loss, pseudo_residuals
 from engine.errors import InputError
+from engine.pool import THREADS
 
 X, Y = cloud("moons", 600)
 
@@ -91,6 +94,18 @@ def test_stages_of_many_rows_are_those_of_few():
     points, y = np.tile(X, (41, 1)), np.tile(Y, 41)
     assert np.array_equal(model.staged_scores(points), np.tile(model.staged_scores(X), 41))
     assert model.staged_loss(points, y) == pytest.approx(model.staged_loss(X, Y), rel=1e-12)
+
+
+def test_a_long_loss_curve_keeps_few_scores_at_a_time():
+    model = fit_boosting(X, Y, "squared", 200, max_depth=1)
+    points, y, expected = np.tile(X, (170, 1)), np.tile(Y, 170), model.staged_loss(X, Y)
+    tracemalloc.start()
+    losses = model.staged_loss(points, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert losses == pytest.approx(expected, rel=1e-12)
+    # All the scores together take 164 MB.
+    assert peak < THREADS * 12e6
 
 
 def test_inputs_stay_untouched():
