@@ -17,8 +17,8 @@ CODE_PAGES = {
     "cp1252": "Windows-1252",
 }
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# The least confidence at which chardet's guess held on small tables. Its Big5 is too often GBK.
-CONFIDENCE = {"gb18030": 0, "big5hkscs": math.inf, "cp932": 0.025, "cp949": 0.025, "cp1252": 0.002}
+# The least confidence at which chardet's guess held on small tables. Its Big5 and EUC-KR may be GBK.
+CONFIDENCE = {"gb18030": 0, "big5hkscs": math.inf, "cp932": 0.025, "cp949": math.inf, "cp1252": 0.002}
 # chardet judges a code page by no more than this, however much it is given.
 JUDGED_BYTES = 16_384
 
