@@ -227,7 +227,7 @@ def distances(points: Points, k: int) -> Race:
 def loss(points: Points, k: int) -> Race:
     X = points()
     fit = clustering.fit_kmeans(X, X[:k], 2)
-    peers = {"NumPy": lambda: np.square(X - fit.centers[fit.labels]).sum()}
+    peers = {"NumPy": lambda: np.vdot(gaps := X - fit.centers.take(fit.labels, axis=0), gaps)}
     return Race(lambda: clustering.kmeans_loss(X, fit.centers, fit.labels), peers, np.allclose)
 
 

@@ -93,7 +93,7 @@ def forest_vote(n: int) -> Race:
 
 def blend(n: int) -> Race:
     y, a, b = np.random.default_rng(0).normal(size=(3, n))
-    peers = {"NumPy": lambda: np.linalg.lstsq((a - b)[:, None], y - b)[0]}
+    peers = {"NumPy": lambda: (gaps := a - b) @ (y - b) / (gaps @ gaps)}
     return Race(partial(best_weight, y, a, b), peers, np.allclose)
 
 

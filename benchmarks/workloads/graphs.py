@@ -75,7 +75,7 @@ def laplacian(graph: Callable[[int], Any], n: int) -> Race:
 
 def quadratic_form(n: int) -> Race:
     W, f = sparse_graph(n), points(n)[:, 0].copy()
-    peers = {"SciPy": lambda: f @ (csgraph.laplacian(W) @ f)}
+    peers = {"SciPy": lambda: f @ (W.sum(axis=1) * f - W @ f)}
     return Race(lambda: clustering.quadratic_form(W, f), peers, np.allclose)
 
 
