@@ -7,10 +7,20 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.sparse.linalg import splu
 
 from engine.arrays import Matrix
-from engine.clustering.cholesky import factor, solve
-from engine.clustering.lanes import LANES, compressed, empty_lanes, multiply, multiply_dense, recur
+from engine.clustering.lanes import (
+    LANES,
+    compressed,
+    empty_lanes,
+    multiply,
+    multiply_dense,
+    recur,
+    substitute,
+    take_diagonal,
+)
 
 # It may overwrite the block that it is given.
 Operator = Callable[[Matrix], Matrix]
@@ -63,10 +73,31 @@ def rough_inverse(A: Matrix) -> Operator:
 
 def factored_inverse(A: Any) -> Operator:
     """The inverse of A, shifted a little, by a dense or a sparse Cholesky factorization."""
+    n = A.shape[0]
     if not sparse.issparse(A):
         # The offset is far below rounding error, but keeps products out of the slow subnormal range.
         return _dense_inverse(A - 1e-30, SHIFT)
-    return _by_lanes(partial(solve, factor(compressed(A), SHIFT)))
+    # Neighbors close together in memory make the factorization quicker.
+    nearby = reverse_cuthill_mckee(A, symmetric_mode=True)
+    # Without pivoting, rows and columns share one order, chosen to keep the factors sparse.
+    lu = splu(
+        (A + SHIFT * sparse.eye_array(n, format="csr"))[nearby][:, nearby].tocsc(),
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        panel_size=1,
+        relax=1,
+        options={"SymmetricMode": True, "Equil": False},
+    )
+    U, L, place = compressed(lu.U), compressed(lu.L), lu.perm_c[nearby.argsort()]
+    pivots, _ = take_diagonal(U), take_diagonal(L)
+    order = place.argsort()
+
+    def solve(V: Matrix) -> Matrix:
+        Y = V.take(order, axis=0, out=empty_lanes(n), mode="clip")
+        substitute(U, L, pivots, Y)
+        return Y.take(place, axis=0, out=V, mode="clip")
+
+    return _by_lanes(solve)
 
 
 def polynomial_inverse(A: Any, shift: float) -> Operator:

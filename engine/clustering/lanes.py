@@ -1,4 +1,4 @@
-"""Products with eight vectors at once, stored side by side as (n, 8).
+"""Products and triangular solves with eight vectors at once, stored side by side as (n, 8).
 
 Reading a matrix costs more than the arithmetic, so eight vectors cost little more than one.
 """
@@ -108,3 +108,27 @@ def multiply_dense(A: Matrix, Y: Matrix, Z: Matrix) -> None:
                 set_row(Z, j, multiply_add(a2, y2, multiply_add(a3, y3, half)))
         for step, z in enumerate((z0, z1, z2, z3)):
             set_row(Z, i + step, z)
+
+
+@kernel
+def substitute(U: Compressed, L: Compressed, pivots: Vector, Y: Matrix) -> None:
+    """Y ← (LU)⁻ᵀ Y, for triangles by columns with zeros stored on their diagonals.
+
+    The true diagonals are `pivots` for U and ones for L.
+    """
+    for i in range(len(Y)):
+        set_row(Y, i, (row(Y, i) - line_times(U, i, Y)) * (1 / pivots[i]))
+    for i in range(len(Y) - 1, -1, -1):
+        set_row(Y, i, row(Y, i) - line_times(L, i, Y))
+
+
+@kernel
+def take_diagonal(A: Compressed) -> Vector:
+    """Return the diagonal, and leave zeros in its place."""
+    starts, places, values = A
+    diagonal = np.empty(len(starts) - 1)
+    for i in range(len(diagonal)):
+        for entry in range(starts[i], starts[i + 1]):
+            if places[entry] == i:
+                diagonal[i], values[entry] = values[entry], 0.0
+    return diagonal

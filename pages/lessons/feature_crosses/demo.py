@@ -20,6 +20,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.data.points import cloud
 from engine.ensembles.boosting import fit_boosting
 from engine.linear.logistic import fit_logistic
+from engine.monomials import with_products
 from engine.trees.tree import Tree
 from pages.kit.html import button, chip, table
 from pages.kit.marks import handles, line
@@ -30,7 +31,15 @@ from pages.kit.settings import Points, hidden, pick, reshuffle, slider, swept
 from pages.kit.words import Words
 from quizzes.templating import fixed, num
 
-SOURCES = [with_crosses, cross_weight, factor_parameters, factorize, leaf_positions, leaf_encoding]
+SOURCES = [
+    with_crosses,
+    with_products,
+    cross_weight,
+    factor_parameters,
+    factorize,
+    leaf_positions,
+    leaf_encoding,
+]
 
 # Made-up ratings of three action films and then three love stories.
 RATINGS = np.array(

@@ -1,12 +1,10 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from engine.clustering import knn_graph, laplacian
-from engine.clustering.cholesky import factor, solve
-from engine.clustering.inverses import product
-from engine.clustering.lanes import LANES, compressed
+from engine.clustering.inverses import SHIFT, factored_inverse, product
+from engine.clustering.lanes import LANES
 
 
 def random_graph(n, density, seed):
@@ -20,12 +18,10 @@ def grid(side):
 
 
 def assert_solves(W):
-    L, shift = laplacian(sparse.csr_array(W)), 1e-3
-    factors, n = factor(compressed(L), shift), L.shape[0]
-    assert sorted(factors.order) == list(range(n))
-    B = np.random.default_rng(0).normal(size=(n, LANES))
-    Y = solve(factors, B.copy())
-    assert np.allclose(L @ Y + shift * Y, B, rtol=0, atol=1e-8)
+    A = sparse.csr_array(laplacian(sparse.csr_array(W)) + 1e-3 * sparse.eye_array(W.shape[0]))
+    B = np.random.default_rng(0).normal(size=(W.shape[0], LANES))
+    Y = factored_inverse(A)(B.copy())
+    assert np.allclose(A @ Y + SHIFT * Y, B, rtol=0, atol=1e-8)
 
 
 @pytest.mark.parametrize("density", [0, 0.01, 0.05, 0.3, 1])
@@ -47,12 +43,6 @@ def test_solves_random_graphs(n, density):
 )
 def test_solves_graphs_full_of_ties(W):
     assert_solves(W)
-
-
-def test_the_factors_are_about_as_sparse_as_superlu_makes_them():
-    L = laplacian(knn_graph(np.random.default_rng(0).random((3_000, 2)), 8))
-    peer = splu((L + sparse.eye_array(3_000)).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1)
-    assert len(factor(compressed(L), 1.0).L.values) < 1.1 * peer.L.nnz
 
 
 @pytest.mark.parametrize("n", [1, 3, 4, 6, 37])
