@@ -1,4 +1,4 @@
-"""How far apart two vectors, or two distributions, are."""
+"""How far apart two vectors are."""
 
 import math
 from numbers import Real
@@ -20,6 +20,8 @@ SINGULAR = 1e-12
 TINY, MODEST = 1e-290, LARGEST_VALUE**2 / 2
 # Below this, 1 − cos θ has lost two digits or more to the subtraction.
 SMALL_ANGLE = 0.01
+# Up to this many entries, taking powers one at a time is quicker than calling NumPy.
+SHORT = 300
 # Sums may be reordered, which lets the processor add many numbers at once.
 ANY_ORDER = {"reassoc"}
 FLOAT = np.dtype(np.float64)
@@ -60,9 +62,11 @@ def _gap(a: float, b: float) -> float:
 
 @kernel(fastmath=ANY_ORDER, _nrt=False)
 def _in_one_pass(x: Vector, z: Vector, p: float) -> float:
-    """The Minkowski distance, or NaN unless the values are ordinary and p is ∞ or a whole number below 8."""
+    """The Minkowski distance, or NaN for extreme values and for powers that NumPy takes faster."""
+    # Whole powers below 8 are a few multiplications.
     order = int(p) if p < 8 else 0
-    if order != p < math.inf:
+    needs_powers = order != p < math.inf
+    if needs_powers and len(x) > SHORT:
         return math.nan
     total, squares, largest = 0.0, 0.0, 0
     for j in range(len(x)):
@@ -71,13 +75,23 @@ def _in_one_pass(x: Vector, z: Vector, p: float) -> float:
         squares += x[j] ** 2 + z[j] ** 2
         # The bits of floats from 0 up are in the same order, and many of them can be compared at once.
         largest = max(largest, int(np.float64(gap).view(np.int64)))
+    if needs_powers:
+        total = 0.0
+        for j in range(len(x)):
+            total += _gap(x[j], z[j]) ** p
     unit = np.int64(largest).view(np.float64)
     if squares < MODEST and (p == math.inf or unit == 0):
         return unit
     if not (squares < MODEST and TINY < total < math.inf):
         return math.nan
     # 1/p is rounded, so a root is taken in units of the largest gap: ∛64 would come out below 4.
-    return total if p == 1 else math.sqrt(total) if p == 2 else unit * (total / unit**order) ** (1 / p)
+    return total if p == 1 else math.sqrt(total) if p == 2 else unit * (total / unit**p) ** (1 / p)
+
+
+@kernel(_nrt=False)
+def _fill_gaps(x: Vector, z: Vector, gaps: Vector) -> None:
+    for j in range(len(x)):
+        gaps[j] = _gap(x[j], z[j])
 
 
 def minkowski(x: ArrayLike, z: ArrayLike, p: float) -> float:
@@ -86,14 +100,17 @@ def minkowski(x: ArrayLike, z: ArrayLike, p: float) -> float:
     p = minkowski_order(p)
     if (distance := _in_one_pass(x, z, p)) >= 0:
         return distance
-    gaps = np.subtract(*_pair(x, z))
-    largest = float(gaps[np.abs(gaps, out=gaps).argmax()])
+    gaps = np.empty(len(x))
+    _fill_gaps(*_pair(x, z), gaps)
+    largest = float(gaps[gaps.argmax()])
     if p == math.inf or largest == 0:
         return largest
-    # In units of the largest gap, no power overflows.
-    gaps /= largest
+    # In units of the largest gap, no power overflows or vanishes.
+    unit = largest if p * abs(math.log10(largest)) > 100 else 1.0
+    if unit != 1:
+        gaps /= unit
     gaps **= p
-    return largest * float(gaps.sum()) ** (1 / p)
+    return largest * (float(gaps.sum()) / (largest / unit) ** p) ** (1 / p)
 
 
 def euclidean(x: ArrayLike, z: ArrayLike) -> float:
@@ -117,6 +134,17 @@ def _correlate(S: Matrix, sigma: Vector, R: Matrix) -> int:
     return unequal
 
 
+@kernel(fastmath=ANY_ORDER, _nrt=False)
+def _divide_columns(W: Matrix, sigma: Vector) -> float:
+    """W_ij ← W_ij / σ_j. Gives Σ W_ij² as it was before."""
+    squares = 0.0
+    for i in range(len(W)):
+        for j in range(len(W)):
+            squares += W[i, j] ** 2
+            W[i, j] /= sigma[j]
+    return squares
+
+
 def whitening(covariance: ArrayLike, columns: int) -> Matrix:
     """W with WᵀW = S⁻¹, which turns Mahalanobis distance into Euclidean. A flat list is S's diagonal."""
     S = as_matrix(covariance, "covariance")
@@ -132,16 +160,15 @@ def whitening(covariance: ArrayLike, columns: int) -> Matrix:
     factor, failed = lapack.dpotrf(R.T)
     W = lapack.dtrtri(factor, overwrite_c=True)[0].T
     # Σ W_ij² is the sum of 1/λ over R's eigenvalues, so they are needed only when it is large.
-    if failed or (_products(W.ravel(), W.ravel())[0] > 1 / SINGULAR and np.linalg.eigvalsh(R)[0] < SINGULAR):
+    if failed or (_divide_columns(W, sigma) > 1 / SINGULAR and np.linalg.eigvalsh(R)[0] < SINGULAR):
         raise InputError("distances.singular")
-    W /= sigma
     return W
 
 
 def mahalanobis(x: ArrayLike, z: ArrayLike, covariance: ArrayLike) -> float:
     """√((x − z)ᵀ S⁻¹ (x − z)). For a list of variances, that is √Σ (x_j − z_j)² / σ_j²."""
     x, z = _pair(x, z)
-    return math.hypot(*np.vecdot(whitening(covariance, len(x)), x - z).tolist())
+    return math.hypot(*whitening(covariance, len(x)).dot(x - z).tolist())
 
 
 @kernel(fastmath=ANY_ORDER, _nrt=False)
@@ -199,47 +226,7 @@ def euclidean_from_cosine(cosine: float) -> float:
     return math.sqrt(2 * (1 - real_number(cosine, "cos θ", -1, 1)))
 
 
-def _weights(values: ArrayLike, name: str) -> Vector:
-    weights = as_vector(values, name)
-    if weights.min() < 0 or weights.max() == 0:
-        raise InputError("distances.distribution", name=name)
-    return weights
-
-
-def _shares(*weights: Vector) -> Matrix:
-    # The allocator reuses one block from call to call, where it would hand several back to the system.
-    shares = np.array(weights)
-    shares /= shares.sum(axis=1, keepdims=True)
-    return shares
-
-
-def distribution(weights: ArrayLike, name: str = "P") -> Vector:
-    """Probabilities or counts, scaled to add up to 1."""
-    return _shares(_weights(weights, name))[0]
-
-
-def kl_terms(P: ArrayLike, Q: ArrayLike, base: float = 2) -> Vector:
-    """p_i log(p_i / q_i) for each outcome: 0 where p_i = 0, and infinite where only q_i = 0."""
-    P, Q = _weights(P, "P"), _weights(Q, "Q")
-    same_length(P=P, Q=Q)
-    p, q = _shares(P, Q)
-    base = real_number(base, "base", 1, above_low=True)
-    # Where p_i = 0, both are taken as 1, which makes the logarithm 0.
-    terms, q = np.maximum(p, p == 0), np.maximum(q, p == 0, out=q)
-    with np.errstate(divide="ignore"):
-        np.log2(terms, out=terms)
-        terms -= np.log2(q, out=q)
-    terms *= p
-    terms /= math.log2(base)
-    return terms
-
-
-def kl_divergence(P: ArrayLike, Q: ArrayLike, base: float = 2) -> float:
-    """KL(P ‖ Q) = Σ p_i log(p_i / q_i) ≥ 0, in bits unless `base` says otherwise."""
-    return max(0.0, float(kl_terms(P, Q, base).sum()))
-
-
 def warm_up() -> None:
-    euclidean([0], [1])
+    minkowski([0], [0.5], 1e6)
     cosine_distance([1], [1])
     whitening([1], 1)

@@ -18,11 +18,11 @@ class Stop(NamedTuple):
     stopped: bool
 
 
-@kernel
+@kernel(_nrt=False)
 def watch(losses: Vector, patience: int) -> tuple[int, int, bool]:
     best = 0
-    for index, loss in enumerate(losses):
-        if loss < losses[best]:
+    for index in range(len(losses)):
+        if losses[index] < losses[best]:
             best = index
         elif index - best == patience:
             return index + 1, best + 1, True
@@ -32,7 +32,7 @@ def watch(losses: Vector, patience: int) -> tuple[int, int, bool]:
 def early_stop(losses: ArrayLike, patience: int) -> Stop:
     """Stop after `patience` rounds in a row that are not strictly below the best loss so far."""
     values = as_vector(losses, "losses")
-    return Stop(*watch(values, min(whole_number(patience, "patience"), len(values))))
+    return Stop._make(watch(values, min(whole_number(patience, "patience"), len(values))))
 
 
 def warm_up() -> None:

@@ -85,23 +85,24 @@ def target_codes(values: ArrayLike, y: ArrayLike, strength: float) -> tuple[Labe
 
 
 @kernel
-def _fill_distances(columns: Matrix, distances: Matrix) -> None:
-    for a in range(len(distances)):
-        row = distances[a]
-        row[:] = 0
+def _fill_distances(X: Matrix, distances: Matrix) -> None:
+    columns = X.T.copy()
+    for a in range(len(X)):
+        for b in range(len(X)):
+            distances[a, b] = 0
         for j in range(len(columns)):
-            own = columns[j, a]
-            for b in range(len(row)):
-                row[b] += (columns[j, b] - own) ** 2
-        for b in range(len(row)):
-            row[b] = math.sqrt(row[b])
+            own = X[a, j]
+            for b in range(len(X)):
+                distances[a, b] += (columns[j, b] - own) ** 2
+        for b in range(len(X)):
+            distances[a, b] = math.sqrt(distances[a, b])
 
 
 def code_distances(codes: ArrayLike) -> Matrix:
     """The Euclidean distance between every two codes."""
     X = as_matrix(codes, "codes")
     distances = np.empty((len(X), len(X)))
-    _fill_distances(X.T.copy(), distances)
+    _fill_distances(X, distances)
     return distances
 
 

@@ -10,14 +10,8 @@ from scipy.spatial import distance
 
 from benchmarks.workload import Race, Workload
 from engine.arrays import Matrix
-from engine.distances import (
-    cosine_distance,
-    cosine_similarity,
-    euclidean,
-    kl_divergence,
-    mahalanobis,
-    minkowski,
-)
+from engine.distances import cosine_distance, cosine_similarity, euclidean, mahalanobis, minkowski
+from engine.divergence import kl_divergence
 
 Formula = Callable[..., Any]
 

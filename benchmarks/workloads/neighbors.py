@@ -1,5 +1,6 @@
 """Neighbor search and the KNN models, beside pykdtree, faiss, SciPy and scikit-learn."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -16,7 +17,7 @@ from benchmarks.workload import Race, Workload
 from engine.arrays import Indices, Matrix
 from engine.data.points import cloud
 from engine.neighbors import fit_knn, fit_knn_regressor, nearest, vote
-from engine.neighbors.kd_tree import build_kd_tree, points_visited, search_steps
+from engine.neighbors.kd_tree import NONE, SearchStep, build_kd_tree, points_visited, search_steps
 from engine.pool import THREADS
 
 Draw = Callable[[np.random.Generator, int, int], Matrix]
@@ -154,7 +155,7 @@ def textbook_tree(n: int, d: int) -> Race:
 
 
 def textbook_search(n: int, d: int, m: int) -> Race:
-    """On trees that are ready: one search move by move, or a count of the points measured by many."""
+    """On trees that are ready: the whole search for each query, with no record of its moves."""
     points = normal(np.random.default_rng(0), n + m, d)
     X, queries = points[:n], points[n:]
     tree, scipy, scikit_learn = build_kd_tree(X), cKDTree(X, leafsize=1), SklearnTree(X, leaf_size=1)
@@ -162,14 +163,49 @@ def textbook_search(n: int, d: int, m: int) -> Race:
         "SciPy": lambda: scipy.query(queries, workers=THREADS if m > 1000 else 1)[1],
         "scikit-learn": lambda: scikit_learn.query(queries)[1][:, 0],
     }
-    if m == 1:
-        return Race(lambda: [[*search_steps(tree, queries[0])][-1].best], peers, np.array_equal)
 
     def agree(counts: Indices, rows: Indices) -> bool:
         ends = [[*search_steps(tree, query)][-1] for query in queries[:100]]
         return [(end.measured, end.best) for end in ends] == list(zip(counts, rows, strict=True))[:100]
 
     return Race(lambda: points_visited(tree, queries), peers, agree)
+
+
+def recorded_search(n: int, d: int) -> Race:
+    """No library reports the moves of a search, so the peer is the textbook's recursion on the same tree."""
+    points = normal(np.random.default_rng(0), n + 1, d)
+    tree, query = build_kd_tree(points[:n]), points[n].tolist()
+    X, left, right, axis = (array.tolist() for array in (tree.X, tree.left, tree.right, tree.axis))
+
+    def recursion() -> list[SearchStep]:
+        steps, best, radius, measured = [], NONE, math.inf, 0
+
+        def search(node: int) -> None:
+            nonlocal best, radius, measured
+            gap, distance = query[axis[node]] - X[node][axis[node]], math.dist(query, X[node])
+            near, far = (left[node], right[node]) if gap < 0 else (right[node], left[node])
+            place = node, far, distance, abs(gap)
+            steps.append(SearchStep("descend", *place, best, radius, measured))
+            if near != NONE:
+                search(near)
+            measured += 1
+            if distance < radius:
+                best, radius = node, distance
+            steps.append(SearchStep("visit" if near == NONE else "backtrack", *place, best, radius, measured))
+            if far != NONE:
+                crosses = abs(gap) <= radius
+                steps.append(SearchStep("cross" if crosses else "prune", *place, best, radius, measured))
+                if crosses:
+                    search(far)
+
+        search(tree.root)
+        return steps
+
+    def same_moves(ours: list[SearchStep], theirs: list[SearchStep]) -> bool:
+        same_actions = [step.action for step in ours] == [step.action for step in theirs]
+        return same_actions and np.allclose([step[1:] for step in ours], [step[1:] for step in theirs])
+
+    return Race(lambda: list(search_steps(tree, points[n])), {"Python": recursion}, same_moves)
 
 
 def vote_shares(n: int, d: int, m: int) -> Race:
@@ -248,8 +284,10 @@ WORKLOADS = [
     Workload("KNN leave-one-out to k = 30, 20,000×20", 2, lambda: leave_one_out(20_000, 20)),
     Workload("Textbook k-d tree, 1,000×2", 2, lambda: textbook_tree(1000, 2)),
     Workload("Textbook k-d tree, 100,000×3", 2, lambda: textbook_tree(100_000, 3)),
-    Workload("Textbook k-d search, 1,000×2, move by move", 2, lambda: textbook_search(1000, 2, 1)),
-    Workload("Textbook k-d search, 100,000×3, move by move", 2, lambda: textbook_search(100_000, 3, 1)),
+    Workload("Textbook k-d search, 1,000×2, move by move", 2, lambda: recorded_search(1000, 2)),
+    Workload("Textbook k-d search, 100,000×3, move by move", 2, lambda: recorded_search(100_000, 3)),
+    Workload("Textbook k-d search, 1,000×2, one query", 2, lambda: textbook_search(1000, 2, 1)),
+    Workload("Textbook k-d search, 100,000×3, one query", 2, lambda: textbook_search(100_000, 3, 1)),
     Workload("Textbook k-d search, 1,000×2, 100 queries", 2, lambda: textbook_search(1000, 2, 100)),
     Workload(
         "Textbook k-d search, 100,000×3, 20,000 queries", 2, lambda: textbook_search(100_000, 3, 20_000)

@@ -9,5 +9,8 @@ __all__ = ["fit_adaboost", "fit_boosting", "fit_forest", "warm_up"]
 
 
 def warm_up() -> None:
-    for part in (forest, adaboost, bagging, boosting, decomposition):
+    # Stacking draws on many other families, which the rest of this package does not need to load.
+    from engine.ensembles import stacking
+
+    for part in (forest, adaboost, bagging, boosting, decomposition, stacking):
         part.warm_up()

@@ -1,8 +1,6 @@
 """The bootstrap, out-of-bag estimates, and bagging of a locally weighted regression."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +16,7 @@ VANISHING = 700
 TINY = 1e-290
 DRAWS_AT_ONCE = 50_000
 # A tile of this many rows and queries has its terms in the processor's cache.
-ROWS_AT_ONCE, QUERIES_AT_ONCE = 256, 200
+ROWS_AT_ONCE, QUERIES_AT_ONCE = 512, 200
 
 
 def out_of_bag_probability(n: int) -> float:
@@ -86,24 +84,45 @@ def local_line(x: Vector, y: Vector, counts: Vector, q: float, tau: float) -> fl
     return y[nearest] + S_y / W + slope * (q - x[nearest] - S_x / W)
 
 
-@kernel
-def moment_terms(x: Vector, v: Vector, queries: Vector, w: Matrix) -> Matrix:
-    """w, wu, wv, wu² and wuv with u = x − q, shape (5, queries, n)."""
-    terms = np.empty((5, len(queries), len(x)))
-    for j, q in enumerate(queries):
+@kernel(_nrt=False)
+def _fill_exponents(x: Vector, queries: Vector, tau: float, exponents: Matrix) -> None:
+    for j in range(len(queries)):
+        q = queries[j]
         for i in range(len(x)):
-            u, wu = x[i] - q, w[j, i] * (x[i] - q)
-            terms[0, j, i], terms[1, j, i], terms[2, j, i] = w[j, i], wu, w[j, i] * v[i]
-            terms[3, j, i], terms[4, j, i] = wu * u, wu * v[i]
-    return terms
+            exponents[j, i] = -0.5 * ((x[i] - q) * (1 / tau)) ** 2
+
+
+@kernel(_nrt=False)
+def _fill_moments(x: Vector, queries: Vector, w: Matrix, wu: Matrix, wuu: Matrix) -> None:
+    for j in range(len(queries)):
+        q = queries[j]
+        for i in range(len(x)):
+            u, weight = x[i] - q, w[j, i]
+            wu[j, i], wuu[j, i] = weight * u, weight * u * u
+
+
+def moment_sums(x: Vector, v: Vector, counts: Matrix, queries: Vector, tau: float) -> Matrix:
+    """Σw, Σwu, Σwu², Σwv and Σwuv with u = x − q, shape (5, queries · samples)."""
+    m = len(queries)
+    sums = np.zeros((5 * m, len(counts)))
+    for start in range(0, len(x), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        terms = np.empty((3 * m, len(x[rows])))
+        w, wu, wuu = terms.reshape(3, m, -1)
+        _fill_exponents(x[rows], queries, tau, w)
+        np.exp(w, out=w)
+        _fill_moments(x[rows], queries, w, wu, wuu)
+        sums[: 3 * m] += terms @ counts[:, rows].T
+        sums[3 * m :] += terms[: 2 * m] @ (counts[:, rows] * v[rows]).T
+    return sums.reshape(5, -1)
 
 
 @kernel
 def heights_at_queries(sums: Matrix) -> Vector:
-    """Each line's value at u = 0, from the sums of `moment_terms`, shape (5, lines). NaN if unreliable."""
+    """Each line's value at u = 0, from `moment_sums`. NaN if unreliable."""
     heights = np.empty(sums.shape[1])
     for i in range(len(heights)):
-        W, S_x, S_y, S_xx, S_xy = sums[0, i], sums[1, i], sums[2, i], sums[3, i], sums[4, i]
+        W, S_x, S_xx, S_y, S_xy = sums[0, i], sums[1, i], sums[2, i], sums[3, i], sums[4, i]
         mean_u = S_x / W
         spread = S_xx - S_x * mean_u
         # Where next to one row holds all the weight, these sums cancel or vanish.
@@ -113,18 +132,10 @@ def heights_at_queries(sums: Matrix) -> Vector:
 
 
 def local_lines(x: Vector, y: Vector, counts: Matrix, queries: Vector, tau: float) -> Matrix:
-    """`local_line` for every sample and query. The samples share one matrix product for their sums."""
+    """`local_line` for every sample and query. The samples share the matrix products of their sums."""
     level = np.partition(y, len(y) // 2)[len(y) // 2]  # a median
-
-    def sums_from(start: int) -> Matrix:
-        rows = slice(start, start + ROWS_AT_ONCE)
-        w = np.exp(-0.5 * ((x[rows] - queries[:, None]) / tau) ** 2)
-        terms = moment_terms(x[rows], y[rows] - level, queries, w)
-        return terms.reshape(5 * len(queries), -1) @ counts[:, rows].T
-
     with np.errstate(all="ignore"):
-        sums = reduce(iadd, map(sums_from, range(0, len(x), ROWS_AT_ONCE)))
-    heights = level + heights_at_queries(sums.reshape(5, -1))
+        heights = level + heights_at_queries(moment_sums(x, y - level, counts, queries, tau))
     for line in np.flatnonzero(np.isnan(heights)):
         j, b = divmod(line, len(counts))
         heights[line] = local_line(x, y, counts[b], queries[j], tau)

@@ -18,6 +18,7 @@ from engine.pool import shards, spread
 from engine.trees.cart import Cart, growth_rules
 from engine.trees.grower import Grower
 from engine.trees.target import majority, read_against, read_target
+from engine.trees.tree import gain_shares
 from engine.trees.walking import Blocks, in_blocks, walk
 
 # Below these sizes, a second thread spends its time waiting for the interpreter.
@@ -91,7 +92,9 @@ class Forest:
     @property
     def importances(self) -> Vector:
         """Each feature's share of the impurity that all the trees together removed."""
-        return shares(np.sum([model.tree.gain_by_feature(model.n_features) for model in self.trees], axis=0))
+        feature = np.concatenate([model.tree.feature for model in self.trees])
+        gain = np.concatenate([model.tree.gain for model in self.trees])
+        return gain_shares(feature, gain, self.trees[0].n_features)
 
     def counts(self, tree: int) -> Vector:
         """How often that tree's bootstrap sample holds each training row."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_matrix, as_vector, encode_labels, same_length, whole_number
+from engine.compiling import kernel
 from engine.errors import InputError
 from engine.linear.logistic import LogisticFit, fit_logistic
 from engine.neighbors.models import fit_knn
@@ -110,12 +111,19 @@ def mix(a: ArrayLike, b: ArrayLike, w: float) -> Any:
     return np.multiply(w, a) + np.multiply(1 - w, b)
 
 
+@kernel(_nrt=False)
+def _sum_products(y: Vector, a: Vector, b: Vector) -> tuple[float, float]:
+    cross = gap = 0.0
+    for i in range(len(y)):
+        cross, gap = cross + (y[i] - b[i]) * (a[i] - b[i]), gap + (a[i] - b[i]) ** 2
+    return cross, gap
+
+
 def weight_sums(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> tuple[float, float]:
     """Σ(y − b)(a − b) and Σ(a − b)²."""
     y, a, b = as_vector(y), as_vector(a, "a"), as_vector(b, "b")
     same_length(y=y, a=a, b=b)
-    gaps = a - b
-    return float((y - b) @ gaps), float(gaps @ gaps)
+    return _sum_products(y, a, b)
 
 
 def best_weight(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> float:
@@ -124,3 +132,7 @@ def best_weight(y: ArrayLike, a: ArrayLike, b: ArrayLike) -> float:
     if gap == 0:
         raise InputError("ensembles.same_models")
     return cross / gap
+
+
+def warm_up() -> None:
+    weight_sums([0], [0], [0])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -233,7 +234,8 @@ def _measured_moves(tree: KdTree, query: Vector) -> list[tuple[str, int, int, fl
 
 def search_steps(tree: KdTree, query: ArrayLike) -> Iterator[SearchStep]:
     """Go down to the query's cell, then back up, crossing each plane that the best ball reaches."""
-    yield from map(SearchStep._make, _measured_moves(tree, _point(query, "query", tree.X.shape[1])))
+    moves = _measured_moves(tree, _point(query, "query", tree.X.shape[1]))
+    yield from map(tuple.__new__, repeat(SearchStep), moves)  # `_make`, without a Python call for each
 
 
 def node_reached(tree: KdTree, query: ArrayLike) -> int:
@@ -242,9 +244,9 @@ def node_reached(tree: KdTree, query: ArrayLike) -> int:
 
 
 @kernel
-def _count_measured(tree: KdTree, queries: Matrix, counts: Indices, start: int, stop: int) -> None:
+def _count_measured(tree: KdTree, queries: Matrix, rows: Indices, counts: Indices) -> None:
     path, no_moves = np.empty(DEPTH, np.int64), np.empty((0, 3), np.int64)
-    for q in range(start, stop):
+    for q in rows:
         counts[q] = _search(tree, queries[q], path, no_moves)[1]
 
 
@@ -252,9 +254,13 @@ def points_visited(tree: KdTree, queries: ArrayLike) -> Indices:
     """How many points the search measures for each query. Brute force measures all n."""
     queries = as_matrix(queries, "queries", tree.X.shape[1])
     counts = np.empty(len(queries), np.int64)
-    spread(
-        lambda shard: _count_measured(tree, queries, counts, *shard), shards(len(counts), QUERIES_PER_THREAD)
-    )
+    if len(queries) < QUERIES_PER_THREAD:
+        _count_measured(tree, queries, np.arange(len(queries)), counts)
+        return counts
+    # Queries that lie close together find their nodes in the processor's cache.
+    order = queries[:, 0].argsort()
+    parts = [order[start:stop] for start, stop in shards(len(order), QUERIES_PER_THREAD)]
+    spread(lambda rows: _count_measured(tree, queries, rows, counts), parts)
     return counts
 
 

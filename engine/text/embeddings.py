@@ -35,8 +35,10 @@ def cbow_hidden(context_vectors: ArrayLike) -> Vector:
 def softmax(scores: ArrayLike) -> Vector:
     """P(w) = exp(s_w) / Σ exp(s_j), where s_w = u_w · h. Taking off the largest score changes no ratio."""
     scores = as_vector(scores, "scores")
-    powers = np.exp(scores - scores.max())
-    return powers / powers.sum()
+    powers = scores - scores[scores.argmax()]
+    np.exp(powers, out=powers)
+    powers *= 1 / powers.sum()
+    return powers
 
 
 @kernel(fastmath={"reassoc"})

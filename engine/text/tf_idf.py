@@ -15,6 +15,7 @@ from engine.text.corpus import Corpus
 
 TF_VARIANTS = ("share", "count", "log")
 IDF_VARIANTS = ("plus_one", "plain", "log10", "smooth")
+NO_CELL = -1
 
 
 def term_frequency(count: ArrayLike, length: ArrayLike, variant: str = "share") -> Any:
@@ -43,39 +44,42 @@ def inverse_document_frequency(df: ArrayLike, N: int, variant: str = "plus_one")
 
 
 @kernel
-def count_terms(words: Indices, starts: Indices, slots: Indices, cells: Indices) -> int:
-    """Fill a column of `cells` with (document, term, count) for each count above 0, and say how many."""
+def count_terms(words: Indices, starts: Indices, latest: Indices, cells: Indices) -> int:
+    """Fill a column of `cells` for each count above 0, and say how many.
+
+    It holds the document, the term, the count and the term's cell before this one.
+    """
     filled = 0
     for d in range(len(starts) - 1):
         first = filled
         for term in words[starts[d] : starts[d + 1]]:
-            if slots[term] < first:
-                slots[term] = filled
+            if latest[term] < first:
                 cells[0, filled], cells[1, filled], cells[2, filled] = d, term, 0
+                cells[3, filled], latest[term] = latest[term], filled
                 filled += 1
-            cells[2, slots[term]] += 1
+            cells[2, latest[term]] += 1
     return filled
 
 
-@kernel
-def _add_matches(asked: Indices, terms: Indices, documents: Indices, weights: Vector, scores: Vector) -> None:
-    """Add the weight of each cell with an asked term to its document's score. `asked` is sorted."""
-    # The last place stands for all later terms.
-    last = asked[-1] + 1 if len(asked) else 0
-    is_asked = np.zeros(last + 1, np.bool_)
-    for term in asked:
-        is_asked[term] = True
-    for cell in range(len(terms)):
-        if is_asked[np.uint64(min(terms[cell], last))]:
+@kernel(_nrt=False)
+def _add_terms(
+    latest: Indices, earlier: Indices, documents: Indices, weights: Vector, scores: Vector
+) -> None:
+    """Add some terms' weights to their documents' scores, going back from each term's latest cell."""
+    for cell in latest:
+        while cell != NO_CELL:
             scores[documents[cell]] += weights[cell]
+            cell = earlier[cell]
 
 
-@kernel
-def _fill_table(bounds: Indices, terms: Indices, values: Vector, column_of: Indices, table: Matrix) -> None:
-    """Row r takes the cells from bounds[0, r] to bounds[1, r] whose terms have a column."""
-    for row in range(len(table)):
-        for cell in range(bounds[0, row], bounds[1, row]):
-            column = column_of[terms[cell]]
+@kernel(_nrt=False)
+def _fill_table(
+    rows: Indices, starts: Indices, terms: Indices, values: Vector, column_of: Indices, table: Matrix
+) -> None:
+    """Each of these documents gives its row the cells whose terms have a column."""
+    for row, d in enumerate(rows):
+        for cell in range(np.uint64(starts[d]), np.uint64(starts[d + 1])):
+            column = column_of[np.uint64(terms[cell])]
             if column >= 0:
                 table[row, column] = values[cell]
 
@@ -95,6 +99,11 @@ class TfIdf:
     idf: Vector
     # Each document's Euclidean length, before any scaling.
     norms: Vector
+    # Document d has the cells from starts[d] to starts[d + 1].
+    starts: Indices
+    # An inverted index: each term's latest cell, and each cell's previous one with the same term.
+    latest: Indices
+    earlier: Indices
 
     def dense(self, cells: ArrayLike, rows: ArrayLike, columns: ArrayLike) -> Matrix:
         """`counts`, `tf` or `weights` as a table of these documents by these terms."""
@@ -103,7 +112,7 @@ class TfIdf:
         rows, columns = np.arange(len(self.corpus))[np.asarray(rows)], np.asarray(columns)
         column_of, table = np.full(len(self.df), -1), np.zeros((len(rows), len(columns)))
         column_of[columns] = np.arange(len(columns))
-        _fill_table(self.documents.searchsorted([rows, rows + 1]), self.terms, values, column_of, table)
+        _fill_table(rows, self.starts, self.terms, values, column_of, table)
         return table
 
     def matching(self, query: Iterable[str]) -> Indices:
@@ -114,15 +123,15 @@ class TfIdf:
     def scores(self, query: Iterable[str]) -> Vector:
         """score(d) = Σ weight(t, d), over the distinct terms t of the query."""
         scores = np.zeros(len(self.corpus))
-        _add_matches(self.matching(query), self.terms, self.documents, self.weights, scores)
+        _add_terms(self.latest[self.matching(query)], self.earlier, self.documents, self.weights, scores)
         return scores
 
 
 def fit_tf_idf(corpus: Corpus, tf: str = "share", idf: str = "plus_one", unit_length: bool = False) -> TfIdf:
     """weight = TF × IDF. `unit_length` then divides each document's weights by their norm, unless it is 0."""
-    cells = np.empty((3, len(corpus.words)), np.int64)
-    filled = count_terms(corpus.words, corpus.starts, np.full(len(corpus.vocabulary), -1), cells)
-    documents, terms, counts = cells[:, :filled]
+    cells, latest = np.empty((4, len(corpus.words)), np.int64), np.full(len(corpus.vocabulary), NO_CELL)
+    filled = count_terms(corpus.words, corpus.starts, latest, cells)
+    documents, terms, counts, earlier = cells[:, :filled]
     df = np.bincount(terms)
     frequency = term_frequency(counts, corpus.lengths[documents], tf)
     rarity = inverse_document_frequency(df, len(corpus), idf)
@@ -130,4 +139,7 @@ def fit_tf_idf(corpus: Corpus, tf: str = "share", idf: str = "plus_one", unit_le
     norms = np.sqrt(np.bincount(documents, weights**2, len(corpus)))
     if unit_length:
         weights /= np.where(norms > 0, norms, 1)[documents]
-    return TfIdf(corpus, documents, terms, counts, frequency, weights, df, rarity, norms)
+    starts = documents.searchsorted(np.arange(len(corpus) + 1))
+    return TfIdf(
+        corpus, documents, terms, counts, frequency, weights, df, rarity, norms, starts, latest, earlier
+    )

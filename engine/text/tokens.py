@@ -9,6 +9,8 @@ from engine.checks import whole_number
 from engine.errors import InputError
 
 CHINESE = re.compile("[\u3400-\u9fff]")
+# Stretches other than plain letters, digits and everyday Chinese characters.
+DOUBTFUL = re.compile("[^a-z0-9 \u4e00-\u9fa5][^a-z0-9\u4e00-\u9fa5]*")
 
 
 class _WordCharacters(dict[int, int | None]):
@@ -25,6 +27,13 @@ class _WordCharacters(dict[int, int | None]):
 _WORD_CHARACTERS = _WordCharacters({ord("'"): None, ord("’"): None})
 
 
+def _without_punctuation(text: str) -> str:
+    if text.isascii():
+        return text.translate(_WORD_CHARACTERS)
+    # Beyond ASCII, translating is slow, so it is kept to the characters that may change.
+    return DOUBTFUL.sub(lambda found: found[0].translate(_WORD_CHARACTERS), text)
+
+
 @lru_cache(20_000)
 def stem(word: str) -> str:
     """An English word without its endings, by the Snowball rules."""
@@ -38,11 +47,13 @@ def tokenize(text: str, stemming: bool = False) -> list[str]:
     """Lower-case words without punctuation. Chinese, which has no spaces, is segmented by jieba."""
     if not isinstance(text, str):
         raise InputError("text.not_text")
-    words = text.lower().translate(_WORD_CHARACTERS).split()
+    words = _without_punctuation(text.lower()).split()
     if not text.isascii() and CHINESE.search(text):
         from rjieba import cut  # Its dictionary takes time and memory to load.
 
-        words = [word for run in words for word in (cut(run) if CHINESE.search(run) else [run])]
+        runs, words = words, []
+        for run in runs:
+            words += cut(run) if CHINESE.search(run) else [run]
     return [stem(word) for word in words] if stemming else words
 
 

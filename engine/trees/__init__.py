@@ -33,6 +33,7 @@ def warm_up() -> None:
     numbers = fit_cart(x, y, "squared_error")
     reduced_error_prune(numbers, x, y)
     numbers.boxes()
+    _ = numbers.importances
     impurity_curve(x, y)
     fit_multiway(np.array(y), y)
     fit_multiway([["a", 0.0], ["b", 1.0]], y)

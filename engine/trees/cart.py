@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike
 from engine.arrays import Indices, Labels, Matrix, Vector
 from engine.checks import as_matrix, one_of, real_number, same_length, whole_number
 from engine.compiling import kernel
-from engine.impurity import shares
 from engine.trees.grower import CRITERIA, UNLIMITED, Grower, Rules
 from engine.trees.mistakes import node_mistakes, node_squared_errors
 from engine.trees.shape import ancestors
 from engine.trees.target import majority, read_against, read_target, read_weights
-from engine.trees.tree import LEAF, Tree
+from engine.trees.tree import LEAF, Tree, gain_shares
 
 
 class Boxes(NamedTuple):
@@ -44,7 +43,7 @@ class Cart:
     @property
     def importances(self) -> Vector:
         """Each feature's share of the impurity that the tree removed."""
-        return shares(self.tree.gain_by_feature(self.n_features))
+        return gain_shares(self.tree.feature, self.tree.gain, self.n_features)
 
     def apply(self, X: ArrayLike) -> Indices:
         """The leaf that each row reaches."""

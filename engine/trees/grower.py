@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
 from engine.pool import shards, spread
+from engine.trees.midpoint import midpoint
 from engine.trees.scans import (
     TIE,
     Node,
     Rows,
-    midpoint,
     scan_entropy,
     scan_gini,
     scan_stump,

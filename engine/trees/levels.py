@@ -12,7 +12,8 @@ from engine.compiling import kernel
 from engine.pool import THREADS, shards, spread
 from engine.prefetching import LOOK_AHEAD, prefetch
 from engine.trees.flow import Flow
-from engine.trees.scans import Node, Rows, midpoint, scan_entropy, whole_logs, x_log_x
+from engine.trees.midpoint import midpoint
+from engine.trees.scans import Node, Rows, scan_entropy, whole_logs, x_log_x
 from engine.trees.table import Table
 
 ENTRIES_PER_THREAD = 2500

@@ -137,10 +137,3 @@ def scan_stump(rows: Rows, x: Vector, node: Node, W: float, best: float) -> tupl
         if correct > (best + TIE) * W and x[row] < x[rows[i + 1]]:
             best, size = correct / W, i + 1
     return best, size
-
-
-@kernel
-def midpoint(low: float, high: float) -> float:
-    """Halfway, unless the two floats are so close that halfway rounds up to `high`."""
-    middle = (low + high) / 2
-    return middle if middle < high else low

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
 from engine.compiling import kernel
-from engine.trees.scans import midpoint
+from engine.trees.midpoint import midpoint
 
 
 class Sides(NamedTuple):

@@ -5,8 +5,22 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Indices, Matrix, Vector
+from engine.compiling import kernel
 from engine.trees.shape import node_depths, survivors
 from engine.trees.walking import LEAF, in_blocks, walk
+
+
+@kernel
+def gain_shares(feature: Indices, gain: Vector, n_features: int) -> Vector:
+    """Each feature's share of these nodes' total gain. With no gain, all are 0."""
+    totals, whole = np.zeros(n_features), 0.0
+    for t in range(len(feature)):
+        if feature[t] != LEAF:
+            totals[np.uint64(feature[t])] += gain[t]
+            whole += gain[t]
+    for j in range(n_features):
+        totals[j] /= whole if whole > 0 else 1
+    return totals
 
 
 class Tree(NamedTuple):
@@ -47,10 +61,6 @@ class Tree(NamedTuple):
     def depths(self) -> Indices:
         """The root has depth 0."""
         return node_depths(self.parents)
-
-    def gain_by_feature(self, n_features: int) -> Vector:
-        """The total gain of each feature's splits. The leaves are counted first, and dropped."""
-        return np.bincount(self.feature - LEAF, self.gain, n_features + 1)[1:].astype(np.float64)
 
     def apply(self, X: Matrix) -> Indices:
         """The leaf that each row reaches. `X` must come from `as_matrix`, with the tree's columns."""

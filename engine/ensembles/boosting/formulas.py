@@ -50,10 +50,3 @@ def missing_goes_left(
     """Missing rows take the side with the larger gain. If it makes no difference, the heavier side."""
     left, right = missing_gains(G_L, H_L, G_R, H_R, G_M, H_M, l2, 0.0)
     return H_L >= H_R if left == right else left > right
-
-
-@formula
-def midpoint(below: Sum, above: Sum) -> Sum:
-    """The threshold between two values. Between adjacent floats, where no middle exists, the lower."""
-    middle = (below + above) / 2
-    return middle - (middle >= above) * (middle - below)

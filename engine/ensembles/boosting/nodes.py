@@ -49,13 +49,13 @@ def make_leaf(nodes: Nodes, k: int, depth: int, start: int, stop: int, G: float,
 
 
 @kernel(inline="always")
-def goes_right(x: float, threshold: float, missing_left: bool) -> bool:
-    return (x > threshold) | (np.isnan(x) & (not missing_left))
+def goes_right(x: float, threshold: float, missing_left: bool, complete: bool) -> bool:
+    return x > threshold if complete else (x > threshold) | (np.isnan(x) & (not missing_left))
 
 
 @kernel(_nrt=False)
-def descend(nodes: Nodes, columns: Matrix, leaves: Rows) -> None:
-    """Write the leaf that each row reaches, where row i is `columns[:, i]`."""
+def descend(nodes: Nodes, columns: Matrix, leaves: Rows, complete: bool) -> None:
+    """Write the leaf that each row reaches, where row i is `columns[:, i]`. `complete` rows have no NaN."""
     for i in range(len(leaves)):
         leaves[i] = 0
     # Near the root it is quickest to show every row to each split, as the processor compares many at once.
@@ -64,14 +64,14 @@ def descend(nodes: Nodes, columns: Matrix, leaves: Rows) -> None:
             x, threshold = columns[node.feature], node.threshold
             here, left, missing_left = np.uint32(k), node.left, node.missing_left
             for i in range(len(leaves)):
-                child = np.uint32(left + goes_right(x[i], threshold, missing_left))
+                child = np.uint32(left + goes_right(x[i], threshold, missing_left, complete))
                 leaves[i] = child if leaves[i] == here else leaves[i]
     # Further down, all rows take each step together, so their waits overlap.
     for _ in range(SWEPT_LEVELS, nodes[-1].depth):
         for i in range(len(leaves)):
             node = nodes[leaves[i]]
             x_i = columns[node.feature, i]
-            leaves[i] = node.left + goes_right(x_i, node.threshold, node.missing_left)
+            leaves[i] = node.left + goes_right(x_i, node.threshold, node.missing_left, complete)
 
 
 @kernel(_nrt=False)
@@ -89,11 +89,12 @@ def add_trees(nodes: Nodes, roots: Indices, X: Matrix, rate: float, F: Matrix, f
     """
     columns, leaves, last = np.empty((X.shape[1], BATCH)), np.empty(BATCH, np.uint32), len(F) - 1
     for start in range(first, stop, BATCH):
-        n = min(BATCH, stop - start)
+        n, complete = min(BATCH, stop - start), True
         for i in range(n):
             for j in range(X.shape[1]):
                 columns[j, i] = X[start + i, j]
+                complete &= not np.isnan(columns[j, i])
         for m in range(len(roots) - 1):
             tree, before, after = nodes[roots[m] : roots[m + 1]], F[min(m, last)], F[min(m + 1, last)]
-            descend(tree, columns, leaves[:n])
+            descend(tree, columns, leaves[:n], complete)
             add_leaves(tree, leaves[:n], rate, before[start:], after[start:])

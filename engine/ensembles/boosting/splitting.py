@@ -9,13 +9,13 @@ from engine.arrays import Matrix
 from engine.compiling import kernel
 from engine.ensembles.boosting.binning import MISSING, Bins
 from engine.ensembles.boosting.formulas import (
-    midpoint,
     missing_gains,
     missing_goes_left,
     node_score,
     split_gain,
 )
 from engine.ensembles.boosting.nodes import Rows
+from engine.trees.midpoint import midpoint
 
 
 @kernel

@@ -6,7 +6,8 @@ from msgspec import Meta
 
 from engine.arrays import Matrix
 from engine.data.dataset import Dataset, Needs
-from engine.distances import cosine_distance, cosine_similarity, euclidean, kl_divergence, kl_terms
+from engine.distances import cosine_distance, cosine_similarity, euclidean
+from engine.divergence import kl_divergence, kl_terms
 from pages.kit.marks import arrow, dots, handles, line
 from pages.kit.palette import BLUE, GREEN, MUTED, ORANGE, tint
 from pages.kit.plane import padded, shown_rows

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.arrays import Vector
-from engine.distances import distribution, kl_divergence, kl_terms
+from engine.divergence import distribution, kl_divergence, kl_terms
 from pages.kit.marks import bars
 from pages.kit.palette import BLUE, ORANGE
 from pages.kit.scene import Axis, Frame, Mark, Plot

@@ -15,7 +15,7 @@ from engine.ensembles.adaboost import (
     vote_score,
     weighted_error,
 )
-from engine.ensembles.boosting.formulas import midpoint
+from engine.trees.midpoint import midpoint
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.steps import Solution, choice, number, vector

@@ -7,12 +7,10 @@ from engine.data.dataset import Dataset, Needs
 from engine.distances import (
     cosine_distance,
     cosine_similarity,
-    distribution,
     euclidean,
     euclidean_from_cosine,
-    kl_divergence,
-    kl_terms,
 )
+from engine.divergence import distribution, kl_divergence, kl_terms
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import settled, settled_square, sum_of

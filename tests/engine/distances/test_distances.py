@@ -12,11 +12,10 @@ from engine.distances import (
     cosine_similarity,
     euclidean,
     euclidean_from_cosine,
-    kl_divergence,
-    kl_terms,
     mahalanobis,
     minkowski,
 )
+from engine.divergence import kl_divergence, kl_terms
 from engine.errors import InputError
 
 
@@ -110,12 +109,19 @@ def test_bad_input(function, arguments, cause):
 
 @pytest.mark.parametrize("p", [1, 2, 3, 5, 7, 8, 2.5, math.inf])
 @pytest.mark.parametrize("scale", [1e-200, 1e-45, 1, 1e45, 1e140])
-def test_long_vectors_of_any_scale_and_layout(p, scale):
-    table = np.random.default_rng(0).normal(size=(1003, 2))
+@pytest.mark.parametrize("length", [33, 1003])
+def test_vectors_of_any_length_scale_and_layout(p, scale, length):
+    table = np.random.default_rng(0).normal(size=(length, 2))
     x, z = table.T * scale
     for pair in ((x, z), (x.copy(), z.copy())):
         assert minkowski(*pair, p) / scale == pytest.approx(distance.minkowski(*table.T, p), rel=1e-12)
         assert cosine_distance(*pair) == pytest.approx(distance.cosine(*table.T), rel=1e-12)
+
+
+@pytest.mark.parametrize("length", [2, 1003])
+@pytest.mark.parametrize("gap", [1e-3, 1, 1e3])
+def test_a_huge_order_gives_the_largest_gap(length, gap):
+    assert minkowski(np.linspace(0, gap, length), np.zeros(length), 1e300) == gap
 
 
 @pytest.mark.parametrize("angle", [1e-9, 1e-6, 1e-3, 0.14, 0.15, 1, 3])

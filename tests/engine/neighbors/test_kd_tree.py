@@ -108,3 +108,9 @@ def test_each_convention_matches_a_plain_recursion(median, axes):
     assert [(node, tree.axis[node]) for node in subtree(tree, tree.root)] == preorder(list(range(38)), 0)
     for query in rng.normal(size=(10, 3)):
         assert list(search_steps(tree, query))[-1].best == np.linalg.norm(X - query, axis=1).argmin()
+
+
+def test_many_queries_are_counted_in_their_own_order():
+    X, queries = np.random.default_rng(0).normal(size=(2, 1200, 3))
+    tree = build_kd_tree(X)
+    assert points_visited(tree, queries).tolist() == [points_visited(tree, [q]).item() for q in queries]

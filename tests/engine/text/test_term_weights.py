@@ -17,6 +17,17 @@ def table(found):
     return found.dense(found.weights, range(len(found.corpus)), np.argsort(found.corpus.vocabulary))
 
 
+def test_a_query_scores_the_sum_of_its_columns():
+    rng = np.random.default_rng(0)
+    found = fit_tf_idf(read_corpus(" ".join(rng.choice(list("abcdefgh"), n)) for n in rng.integers(0, 9, 50)))
+    assert found.scores("hac") == approx(table(found)[:, [0, 2, 7]].sum(axis=1))
+
+
+def test_punctuation_goes_alike_whether_or_not_a_text_is_ascii():
+    for mark in map(chr, range(128)):
+        assert tokenize(f"a{mark}b {mark} é") == [*tokenize(f"a{mark}b {mark}"), "é"]
+
+
 def test_tokens():
     assert tokenize("Don't STOP—the café’s 2nd_floor!") == ["dont", "stop", "the", "cafés", "2nd", "floor"]
     assert tokenize("Cats chased running mice", stemming=True) == ["cat", "chase", "run", "mice"]
