@@ -24,6 +24,7 @@ from quizzes.common.trees import (
     table_givens,
     tree_solution,
 )
+from quizzes.exact import difference
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import mean_of, settled_square, size_of
@@ -96,7 +97,7 @@ def draw_regression(rng: np.random.Generator) -> Givens:
 
 
 def solve_regression(x: list[float], y: list[float]) -> Solution:
-    curve, targets = impurity_curve(x, y, "squared_error"), np.array(y)
+    curve, targets = impurity_curve(x, difference(y, y[0]), "squared_error"), np.array(y)
     best = curve.best[0]
     groups = [[targets[x <= cut], targets[x > cut]] for cut in curve.thresholds]
     means = [[mean_of(side) for side in pair] for pair in groups]

@@ -8,6 +8,7 @@ from engine.clustering.kmeans import squared_distances
 from engine.clustering.seeding import best_kmeans
 from engine.data.dataset import Dataset, Needs
 from quizzes.common.clusters import Rows, in_the_plane
+from quizzes.exact import difference
 from quizzes.own_numbers import Between, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import settled_ratio
@@ -76,7 +77,8 @@ def draw_silhouette(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_silhouette(points: Rows, labels: list[int], names: list[str], row: int) -> Solution:
-    i, codes, found = row - 1, np.array(labels), silhouette(points, labels)
+    i, codes = row - 1, np.array(labels)
+    found = silhouette(difference(points, points[i]), labels)
     distances = np.sqrt(squared_distances(points, [points[i]])[:, 0])
     is_own = codes == codes[i]
     groups = [distances[(codes == c) & (np.arange(len(codes)) != i)] for c in range(len(names))]

@@ -1,4 +1,6 @@
 import math
+import statistics
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,10 @@ from engine.ensembles.boosting.losses import (
     sigmoid,
 )
 from engine.ensembles.boosting.rounds import Round, boost
+from quizzes.exact import as_typed
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
-from quizzes.rounding import settled, size_of, sum_of
+from quizzes.rounding import ROUNDING, settled, size_of
 from quizzes.steps import Solution, largest, number, vector
 
 
@@ -102,25 +105,44 @@ def solve_newton(y: list[int], scores: list[float]) -> Solution:
     )
 
 
-def describe_round(step: Round, X: Matrix, y: Vector, names: list[str]) -> dict[str, Any]:
+def first_order_rounds(X: Matrix, y: Vector, loss: str, **settings: Any) -> Iterator[Round]:
+    """`boost` as GBDT runs it, where a gain that is only rounding error makes no split."""
+    return boost(X, y, loss, gamma=(ROUNDING * size_of(y)) ** 2, second_order=False, **settings)
+
+
+def exact_rounds(
+    X: Matrix, y: Any, loss: str, n_rounds: int, initial: float | None, rate: float, depth: int
+) -> Iterator[Round]:
+    """The rounds with y and the scores in fractions, so that a residual of 0 gets no sign from rounding."""
+    center = statistics.mean if loss == "squared" else statistics.median
+    F = np.full(len(y), center(y) if initial is None else as_typed(initial))
+    for _ in range(n_rounds):
+        g, _ = derivatives(loss, y, F)
+        # Least squares finds the same splits without the mean, which could swamp the gains.
+        step = next(first_order_rounds(X, (g.mean() - g).astype(float), "squared", max_depth=depth))
+        values = {leaf: center((y - F)[step.leaves == leaf]) for leaf in set(step.leaves)}
+        step.tree["value"][list(values)] = list(values.values())
+        before, F = F, F + as_typed(rate) * np.array([values[leaf] for leaf in step.leaves])
+        yield step._replace(before=before, after=F)
+
+
+def describe_round(step: Round, X: Matrix, y: Vector, loss: str, names: list[str]) -> dict[str, Any]:
     """A round's splits, each with those that tie with it, and its leaves with their arithmetic."""
-    loss, splits, leaves = step.model.loss, [], []
-    size = size_of(y) + size_of(step.before)
-    # Only the squared loss has residuals in the unit of y.
-    residual_size = size if loss == "squared" else len(y)
-    residuals, gaps = settled(step.residuals, residual_size), settled(y - step.before, size)
+    splits, leaves = [], []
+    # The other losses are worked exactly.
+    size = len(y) + size_of(step.before) if loss == "logistic" else 0
+    residuals, gaps = pseudo_residuals(loss, y, step.before), (y - step.before).astype(float)
     values = settled(step.tree["value"][step.leaves], size)
     reach: dict[int, tuple[np.ndarray, list]] = {0: (np.arange(len(y)), [])}
     for k, node in enumerate(step.tree):
         if k not in reach:
             continue
         rows, path = reach[k]
-        # Leaves with the same mean can only have been parted by rounding error.
-        if node["is_leaf"] or (loss == "squared" and not settled(np.ptp(values[rows]), size)):
+        if node["is_leaf"]:
             plain = settled(leaf_value(loss, y[rows], step.before[rows]), size)
             leaves.append(
                 {"path": path, "rows": rows + 1, "value": values[rows[0]], "plain": plain}
-                | {"total": settled(residuals[rows].sum(), residual_size), "H": step.h[rows].sum()}
+                | {"total": settled(float(residuals[rows].sum()), size), "H": step.h[rows].sum()}
                 | {
                     "gaps": np.sort(gaps[rows]),
                     "shortened": abs(node["value"]) < 0.99 * abs(plain),
@@ -128,7 +150,7 @@ def describe_round(step: Round, X: Matrix, y: Vector, names: list[str]) -> dict[
             )
             continue
         curves = [gain_curve(column, step.g[rows], np.ones(len(rows))) for column in X[rows].T]
-        gain_size = residual_size * size_of(step.g[rows])
+        gain_size = size_of(step.g[rows]) ** 2
         gains = {
             (j, cut): settled(gain, gain_size)
             for j, c in enumerate(curves)
@@ -141,13 +163,11 @@ def describe_round(step: Round, X: Matrix, y: Vector, names: list[str]) -> dict[
         left = X[rows, feature] <= threshold
         for child, (side, sign) in enumerate([(left, "≤"), (~left, ">")], int(node["left"])):
             reach[child] = rows[side], [*path, (names[feature], sign, threshold)]
-    before, after = settled([step.before, step.after], size)
+    before, after = settled(np.array([step.before, step.after], float), size)
     scores = [before, sigmoid(before)] if loss == "logistic" else [before]
-    columns = [np.arange(1, len(y) + 1), y, *scores, residuals, values, after]
+    columns = [np.arange(1, len(y) + 1), y.astype(float), *scores, residuals.astype(float), values, after]
     # Books report Σ(y − F)², without the ½.
     total = len(y) * mean_loss(loss, y, step.after) * (2 if loss == "squared" else 1)
-    if loss != "logistic" and not settled(y - after, size).any():
-        total = 0.0
     return {"splits": splits, "leaves": leaves, "table": list(zip(*columns, strict=True)), "total": total}
 
 
@@ -163,16 +183,21 @@ def solve_rounds(
     positive: str = "",
 ) -> Solution:
     X, initial = np.array(rows, float), 0.0 if start == "zero" else None
-    steps = list(boost(X, y, loss, n_rounds, rate, depth, second_order=False, initial=initial))
-    targets = np.array(y, float)
-    rounds = [describe_round(step, X, targets, names) for step in steps]
+    if loss == "logistic":
+        targets = np.array(y, float)
+        settings = {"n_rounds": n_rounds, "learning_rate": rate, "max_depth": depth, "initial": initial}
+        steps = list(first_order_rounds(X, targets, loss, **settings))
+    else:
+        targets = as_typed(y)
+        steps = list(exact_rounds(X, targets, loss, n_rounds, initial, rate, depth))
+    rounds = [describe_round(step, X, targets, loss, names) for step in steps]
     return Solution(
-        number("initial", lambda: settled(steps[0].model.initial, size_of(y))),
+        number("initial", lambda: steps[0].before[0]),
         vector("total", lambda: [each["total"] for each in rounds], n_rounds),
         tie=any(split["rivals"] for each in rounds for split in each["splits"]),
         rounds=rounds,
-        y_sum=sum_of(targets),
-        rest=len(y) - targets.sum(),
+        y_sum=float(targets.sum()),
+        rest=len(y) - float(targets.sum()),
     )
 
 

@@ -14,6 +14,7 @@ from engine.neighbors.kd_tree import (
     search_steps,
     subtree,
 )
+from quizzes.exact import in_whole_units
 from quizzes.own_numbers import NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.steps import Solution, Step, choice, count, number, smallest
@@ -138,9 +139,14 @@ def solve_cross(points: Rows, query: list[float], step: int) -> Solution:
 
 
 def solve_search(features: list[str], points: Rows, query: list[float], median: str, axes: str) -> Solution:
-    names, tree = options(points), build_kd_tree(points, median, axes)
-    moves = list(search_steps(tree, query))
-    closest = smallest([euclidean(x, query) for x in points])
+    whole, unit = in_whole_units([*points, query])
+    names, tree = options(points), build_kd_tree(whole[:-1], median, axes)
+    lengths = ("distance", "plane_distance", "radius")
+    moves = [
+        move._replace(**{name: unit * getattr(move, name) for name in lengths})
+        for move in search_steps(tree, whole[-1])
+    ]
+    closest = smallest([euclidean(x, whole[-1]) for x in tree.X])
     # Another point on a node's plane could have been the median, or have gone to the other side.
     shared_cut = any(
         np.sum(tree.X[subtree(tree, node), axis] == tree.X[node, axis]) > 1
@@ -152,7 +158,7 @@ def solve_search(features: list[str], points: Rows, query: list[float], median: 
         number("radius", lambda: moves[-1].radius),
         count("measured", lambda: moves[-1].measured),
         tie=shared_cut,
-        nodes=described(tree),
+        nodes=described(tree._replace(X=np.array(points))),
         moves=moves,
     )
 

@@ -3,37 +3,42 @@ from typing import Any
 import numpy as np
 
 from engine.clustering.by_hand import row_indices
-from engine.clustering.kmeans import fit_kmeans, kmeans_loss, lloyd, squared_distances
+from engine.clustering.kmeans import fit_kmeans, kmeans_loss, squared_distances
 from engine.data.dataset import Dataset, Needs
 from quizzes.common.clusters import Rows, distinct_points, in_the_plane
+from quizzes.exact import as_typed
 from quizzes.own_numbers import OneOf, OwnNumbers, SomeRows
 from quizzes.question import Givens, QuestionType
-from quizzes.rounding import settled, size_of, sum_of
 from quizzes.steps import Solution, count, number, vector
 
 
 def worked_rounds(points: Rows, centers: Rows) -> list[dict[str, Any]]:
-    """Each round as it is written out: distances, ties, members, their sums and the new centers."""
-    X, states = np.array(points, float), list(lloyd(points, centers))
-    rounds, size = [], size_of(X)
-    for state, after in zip(states, [*states[1:], states[-1]], strict=True):
-        is_apart = settled(X[:, None] - state.centers, size).any(axis=2)
-        squared = squared_distances(X, state.centers) * is_apart
-        nearest = np.isclose(squared, squared.min(axis=1, keepdims=True), rtol=1e-9, atol=0)
-        members = [np.flatnonzero(state.labels == c) for c in range(len(centers))]
+    """Each round as it is written out: distances, ties, members, their sums and the new centers.
+
+    It is worked in fractions, since rounding a mean such as 1/3 would break a tie at random.
+    """
+    X, means = as_typed(points), as_typed(centers)
+    rounds = []
+    while True:
+        squared = np.square(X[:, None] - means).sum(axis=2)
+        labels, terms = squared.argmin(axis=1), squared.min(axis=1)
+        members = [np.flatnonzero(labels == c) for c in range(len(means))]
+        moved = np.array([X[rows].mean(axis=0) if len(rows) else means[c] for c, rows in enumerate(members)])
         rounds.append(
             {
-                "centers": settled(state.centers, size),
-                "squared": squared,
-                "clusters": state.labels + 1,
-                "tied": (np.flatnonzero(nearest.sum(axis=1) > 1) + 1).tolist(),
+                "centers": means.astype(float),
+                "squared": squared.astype(float),
+                "clusters": labels + 1,
+                "tied": (np.flatnonzero((squared == terms[:, None]).sum(axis=1) > 1) + 1).tolist(),
                 "members": [(rows + 1).tolist() for rows in members],
-                "sums": [sum_of(X[rows]) for rows in members],
-                "moved": settled(after.centers, size),
-                "terms": squared.min(axis=1),
+                "sums": [X[rows].sum(axis=0).astype(float) for rows in members],
+                "moved": moved.astype(float),
+                "terms": terms.astype(float),
             }
         )
-    return rounds
+        if (moved == means).all():
+            return rounds
+        means = moved
 
 
 def has_tie(rounds: list[dict[str, Any]]) -> bool:
@@ -107,7 +112,7 @@ def solve_line(values: list[float], centers: list[float]) -> Solution:
 def solve_run(points: Rows, starts: list[int], report: str) -> Solution:
     centers = [points[row] for row in row_indices(starts, len(points))]
     history = worked_rounds(points, centers)
-    total = fit_kmeans(points, centers).loss if history[-1]["terms"].any() else 0.0
+    total = history[-1]["terms"].sum()
     return Solution(
         count("rounds", lambda: len(history)),
         number("loss", lambda: total if report == "sum" else total / len(points)),

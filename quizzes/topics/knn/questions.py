@@ -8,6 +8,7 @@ from engine.checks import whole_number
 from engine.data.dataset import Dataset, Needs
 from engine.distances import euclidean, mahalanobis, minkowski
 from engine.neighbors.votes import average, neighbor_weights, vote
+from quizzes.exact import difference
 from quizzes.own_numbers import Between, NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import settled, size_of, sum_of
@@ -19,7 +20,8 @@ Rows = list[list[float]]
 
 def ranked(rows: Rows, query: list[float], metric: str) -> tuple[Vector, Indices]:
     """The distances in rising order, and their rows. Rounding error parts no tie between typed decimals."""
-    distances = np.array([float(f"{minkowski(row, query, ORDERS[metric]):.11g}") for row in rows])
+    gaps, origin = difference(rows, query), np.zeros(len(query))
+    distances = np.array([float(f"{minkowski(gap, origin, ORDERS[metric]):.11g}") for gap in gaps])
     order = np.argsort(distances, kind="stable")
     return distances[order], order
 
@@ -30,7 +32,7 @@ def tied_at(distances: Vector, k: int) -> bool:
 
 def working(rows: Rows, query: list[float], metric: str, k: int) -> dict[str, Any]:
     distances, order = ranked(rows, query, metric)
-    gaps = np.abs(np.subtract(rows, query))[order]
+    gaps = np.abs(difference(rows, query))[order]
     return {"distances": distances, "order": order, "gaps": gaps, "tie": tied_at(distances, k)}
 
 

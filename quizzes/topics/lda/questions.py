@@ -6,6 +6,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.reduction import covariance, fisher_criterion, fisher_direction, project, within_scatter
 from engine.reduction.scatter import angle_of, spread_along, unit_directions
 from quizzes.common.scatter import around_whole_mean, three_entries
+from quizzes.exact import difference
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import centered, mean_of, product_size, settled, settled_ratio, size_of, sum_of
@@ -103,9 +104,10 @@ def solve_criterion(first: Rows, second: Rows, w: list[int]) -> Solution:
 
 def solve_table(names: list[str], labels: list[str], classes: list[Rows], scatter: str) -> Solution:
     means, size = np.array([mean_of(rows) for rows in classes]), size_of(np.vstack(classes))
-    parts = [scatter_of(rows) if scatter == "sum" else covariance(rows, DDOF[scatter]) for rows in classes]
-    parts = [settled(part, product_size(rows, rows)) for part, rows in zip(parts, classes, strict=True)]
-    gap, within = settled(means[0] - means[1], size), sum_of(parts)
+    shifted = [difference(rows, classes[0][0]) for rows in classes]
+    parts = [scatter_of(rows) if scatter == "sum" else covariance(rows, DDOF[scatter]) for rows in shifted]
+    parts = [settled(part, product_size(rows, rows)) for part, rows in zip(parts, shifted, strict=True)]
+    gap, within = settled(mean_of(shifted[0]) - mean_of(shifted[1]), size), sum_of(parts)
     w, inverse = fisher_direction(gap, within), np.linalg.inv(within)
     # Each feature has a unit of its own, so its entries are judged by its own spread.
     spreads = np.sqrt(within.diagonal())

@@ -7,9 +7,10 @@ from engine.bayes.likelihoods import Gaussian
 from engine.bayes.model import fit_naive_bayes
 from engine.bayes.working import estimates, scientific
 from engine.data.dataset import Dataset, Needs
+from quizzes.exact import difference
 from quizzes.own_numbers import Between, NewRow, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
-from quizzes.rounding import settled_ratio
+from quizzes.rounding import settled, settled_ratio
 from quizzes.steps import Solution, choice, largest, number, vector
 
 Row = list[Any]
@@ -104,12 +105,19 @@ def solve_table(
     prior: str,
     divisor: str,
 ) -> Solution:
-    model = fit_naive_bayes(rows, labels, kinds, smoothing, prior == "smoothed", int(divisor == "sample"))
-    found = model.evidence(query)
+    X, row, origins = np.array(rows, object), list(query), {}
+    for j in (j for j, kind in enumerate(kinds) if kind == "gaussian"):
+        # Measured from the new row, classes that lie equally far from it stay tied.
+        column = X[:, j].astype(float)
+        origins[j] = np.clip(query[j], column.min(), column.max())
+        X[:, j], row[j] = difference(column, origins[j]), float(difference(query[j], origins[j]))
+    model = fit_naive_bayes(X, labels, kinds, smoothing, prior == "smoothed", int(divisor == "sample"))
+    found = model.evidence(row)
     shares, names = found.posterior, [f"c{c}" for c in range(len(classes))]
-    parts = [estimates(model, j, value) for j, value in enumerate(query)]
-    for part in (part for part in parts if "means" in part):
-        part["means"] = settled_ratio(part["means"], np.sqrt(part["variances"]))
+    parts = [estimates(model, j, value) for j, value in enumerate(row)]
+    for j, origin in origins.items():
+        means = settled(parts[j]["means"] + origin, len(rows) * abs(origin))
+        parts[j]["means"] = settled_ratio(means, np.sqrt(parts[j]["variances"]))
     return Solution(
         vector("posterior", lambda: shares, len(classes)),
         choice("winner", lambda: [names[c] for c in largest(shares)], names),

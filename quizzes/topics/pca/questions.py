@@ -4,6 +4,7 @@ from engine import InputError
 from engine.data.dataset import Dataset, Needs
 from engine.reduction import components_needed, covariance, fit_pca, principal_axes, project, retained_share
 from quizzes.common.scatter import around_whole_mean, from_entries, three_entries
+from quizzes.exact import difference
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import centered, mean_of, product_size, settled, settled_ratio, settled_square, size_of
@@ -93,9 +94,9 @@ def solve_projection(C: list[list[int]], mean: list[int], x: list[int]) -> Solut
 
 
 def solve_table(names: list[str], rows: list[list[float]], divisor: str, scaling: str) -> Solution:
-    ddof, n = DDOF[divisor], len(rows)
-    model = fit_pca(rows, scaling == "standardized", ddof)
-    scaled, deviations = rows / model.scale, centered(rows) / model.scale
+    ddof, n, shifted = DDOF[divisor], len(rows), difference(rows, rows[0])
+    model = fit_pca(shifted, scaling == "standardized", ddof)
+    scaled, deviations = shifted / model.scale, centered(shifted) / model.scale
     size = size_of(scaled).sum()
     values = settled_square(model.eigenvalues, size)
     C = settled(covariance(deviations, ddof), product_size(scaled, scaled) / n)
@@ -115,7 +116,7 @@ def solve_table(names: list[str], rows: list[list[float]], divisor: str, scaling
         shares=shares,
         running=shares.cumsum(),
         directions=settled_ratio(model.components),
-        scores=settled_ratio(settled(model.transform(rows), size), np.sqrt(values)),
+        scores=settled_ratio(settled(model.transform(shifted), size), np.sqrt(values)),
     )
 
 

@@ -4,6 +4,7 @@ from engine.data.dataset import Dataset, Needs
 from engine.validation.estimates import NearestNeighborRule
 from engine.validation.scoring import mean_and_sd
 from engine.validation.splitters import fold_sizes, leave_one_out
+from quizzes.exact import in_whole_units
 from quizzes.own_numbers import OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
 from quizzes.rounding import centered, settled, size_of, sum_of
@@ -66,7 +67,8 @@ def draw_line(rng: np.random.Generator) -> Givens | None:
 
 
 def solve_leave_one_out(points: list[list[float]], labels: list[str]) -> Solution:
-    rule, folds = NearestNeighborRule(points, labels), leave_one_out(len(labels))
+    whole, unit = in_whole_units(points)
+    rule, folds = NearestNeighborRule(whole, labels), leave_one_out(len(labels))
     neighbors, wrong = rule.neighbors(folds.fold), rule.on_folds(folds).wrong
     # Each row's first distance is the 0 to itself.
     nearest, next_nearest = rule.distances[:, 1], rule.distances[:, 2]
@@ -74,7 +76,7 @@ def solve_leave_one_out(points: list[list[float]], labels: list[str]) -> Solutio
         count("errors", lambda: wrong.sum(), kept_itself=lambda: 0, right=lambda: (~wrong).sum()),
         number("rate", lambda errors: errors / rule.n, training_size=lambda errors: errors / (rule.n - 1)),
         tie=bool(np.isclose(nearest, next_nearest, atol=0).any()),
-        rows=list(zip(neighbors, nearest, wrong, strict=True)),
+        rows=list(zip(neighbors, unit * nearest, wrong, strict=True)),
     )
 
 

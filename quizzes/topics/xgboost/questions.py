@@ -1,3 +1,4 @@
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -6,11 +7,12 @@ from engine import InputError
 from engine.data.dataset import Dataset, Needs
 from engine.ensembles.boosting.curves import gain_curve
 from engine.ensembles.boosting.formulas import leaf_weight, missing_gains, node_score, split_gain
-from engine.ensembles.boosting.losses import derivatives, initial_score, sigmoid
+from engine.ensembles.boosting.losses import derivatives, sigmoid
 from engine.linear.log_odds import log_odds
+from engine.trees.midpoint import midpoint
+from quizzes.exact import as_typed
 from quizzes.own_numbers import Between, OneOf, OwnNumbers
 from quizzes.question import Givens, QuestionType
-from quizzes.rounding import settled, size_of
 from quizzes.steps import Solution, choice, largest, number, vector
 
 LAMBDAS = [0.5, 1, 2, 3]
@@ -138,38 +140,35 @@ def solve_thresholds(
     half: str,
     positive: str = "",
 ) -> Solution:
-    targets = np.array(y, float)
-    initial = (
-        initial_score(loss, targets) if start == "best" else 0.5 * (start == "half" and loss == "squared")
-    )
-    size = size_of(targets) + len(y) * abs(initial)
-    initial = settled(initial, size)
-    g, h = derivatives(loss, targets, np.full(len(y), initial))
-    g = settled(g, size)
-    G, gain_size = settled(g.sum(), size), size * size_of(g) / (h.mean() + l2)
+    targets, n, penalty = as_typed(y), len(y), as_typed(l2)
+    # Every row has the same first prediction, a fraction, so all the sums and gains are exact.
+    p: Any = targets.mean() if start == "best" else Fraction(start == "half" or loss == "logistic", 2)
+    initial, h = (float(p), 1) if loss == "squared" else (log_odds([float(p)])[0], p * (1 - p))
+    g = p - targets
+    G, H = g.sum(), n * h
     # The library's gain is twice the paper's, with the same γ taken off.
     factor = 1 if half == "paper" else 2
     candidates: list[list[Any]] = []
     gains: list[float] = []
     for name, column in zip(names, np.transpose(rows), strict=True):
-        curve = gain_curve(column, g, h, l2)
-        curve = curve._replace(G_L=settled(curve.G_L, size), G_R=settled(curve.G_R, size))
-        gains += list(found := factor * settled(curve.gains, gain_size))
-        candidates += [
-            [name, *row] for row in zip(*curve[:5], settled(found - gamma, gain_size), strict=True)
-        ]
+        values = np.unique(column)
+        for threshold in midpoint(values[:-1], values[1:]):
+            left = g[column <= threshold]
+            sums = (G_L := left.sum()), (H_L := len(left) * h), G - G_L, H - H_L
+            gains.append(factor * split_gain(*sums, penalty))
+            candidates.append([name, threshold, *map(float, sums), gains[-1] - gamma])
     # Compared before γ is taken off, which would swamp small gains.
     best, *rivals = (candidates[i] for i in largest(gains))
     _, _, G_L, H_L, G_R, H_R, top = best
     return Solution(
-        number("parent", lambda: node_score(G, h.sum(), l2)),
+        number("parent", lambda: node_score(G, H, penalty)),
         number("gain", lambda: top),
         vector("w", lambda: [leaf_weight(G_L, H_L, l2), leaf_weight(G_R, H_R, l2)], 2),
         tie=bool(rivals),
         initial=initial,
-        derivatives=list(zip(range(1, len(y) + 1), targets, g, h, strict=True)),
-        G=G,
-        H=h.sum(),
+        derivatives=[(i + 1, float(y[i]), float(g[i]), float(h)) for i in range(n)],
+        G=float(G),
+        H=float(H),
         candidates=candidates,
         best=best,
         rivals=rivals[:5],
