@@ -51,9 +51,14 @@ def fixed(value: float, places: int = 3) -> Markup:
     return Markup(f"{value:z.{places}f}".replace("-", "−")) if math.isfinite(value) else num(value)
 
 
-def paren(value: float) -> Markup:
+def amount(value: float) -> Markup:
+    """A number in the data's unit, which may be small: 3 decimal places, or 3 figures below 0.01."""
+    return fixed(value) if abs(value) >= 0.01 else num(value, 3)
+
+
+def paren(value: float | Markup) -> Markup:
     """A number inside arithmetic: in brackets when it is negative or has a power of ten."""
-    text = num(value)
+    text = value if isinstance(value, Markup) else num(value)
     return Markup(f"({text})") if text.startswith("−") or "×" in text else text
 
 
@@ -72,7 +77,9 @@ class Templates:
             "<%", "%>", "<<", ">>", "<#", "#>",
             trim_blocks=True, undefined=StrictUndefined, autoescape=True, finalize=self.show,
         )  # fmt: skip
-        self.environment.filters.update(num=num, fixed=fixed, paren=paren, pct=pct, join=self.join)
+        self.environment.filters.update(
+            num=num, fixed=fixed, amount=amount, paren=paren, pct=pct, join=self.join
+        )
         self.environment.filters["point"] = lambda values: Markup(f"({self.join(values, ', ')})")
         self.environment.globals["zip"] = zip
         self._compile: Callable[[str], Template] = lru_cache(4096)(self.environment.from_string)

@@ -54,6 +54,12 @@ class Dataset:
         return as_vector(self.target)
 
     @cached_property
+    def spreads(self) -> list[float]:
+        """The range of each numeric column, the target among them."""
+        columns = (*self.columns, self.target)
+        return [float(np.ptp(x)) for x in columns if x is not None and x.dtype.kind == "f"]
+
+    @cached_property
     def _encoded(self) -> tuple[Labels, Indices]:
         assert self.target is not None
         classes, codes = encode_labels(self.target)

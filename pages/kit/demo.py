@@ -3,15 +3,16 @@
 import importlib
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pages.catalog import LESSONS
 from pages.kit.html import HTML
-from pages.kit.scene import Scene
+from pages.kit.scene import Scene, Sweep
 from pages.kit.settings import changed
 from pages.kit.words import LABELS, Words, read_texts
+from quizzes.floor import floor_at, floor_for
 
 if TYPE_CHECKING:
     from engine.data.dataset import Dataset, Needs
@@ -47,7 +48,9 @@ class Demo:
     ) -> Scene:
         tables = [table] if self.takes else []
         pictures = {"picture": picture} if self.picture_settings else {}
-        return self.draw(settings, Words(self.texts, lang, HTML), *tables, **pictures)
+        in_its_unit = floor_at(floor_for(table.spreads if table else []))
+        scene = in_its_unit(self.draw)(settings, Words(self.texts, lang, HTML), *tables, **pictures)
+        return replace(scene, frame=in_its_unit(scene.frame)) if isinstance(scene, Sweep) else scene
 
 
 @cache

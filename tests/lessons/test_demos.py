@@ -144,3 +144,22 @@ def test_own_tables(lesson):
     for table, changes in [*by_menu, *((table, {}) for table in awkward)]:
         with suppress(InputError):
             assert MARKUP not in json.dumps(as_sent(some_frames(demo, demo.settings(**changes), "en", table)))
+
+
+@each_lesson
+@pytest.mark.parametrize("unit", [1e-4, 1e-8])
+def test_a_small_unit_turns_no_number_into_zero(lesson, unit):
+    demo = load_demo(lesson)
+    if demo.needs is None:
+        return
+
+    def zeros(table):
+        readout = current_frame(demo.scene(demo.settings(), "en", table), demo.settings()).readout
+        return len(re.findall(r"(?<![\d.])0(\.0+)?(?![\d.%])", plain_text(readout)))
+
+    def scaled(column):
+        return column * unit if column is not None and column.dtype.kind == "f" else column
+
+    plain = sample_table(demo.needs, features=2)
+    small = replace(plain, columns=tuple(map(scaled, plain.columns)), target=scaled(plain.target))
+    assert zeros(small) <= zeros(plain)

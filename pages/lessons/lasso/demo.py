@@ -123,7 +123,7 @@ def penalties(s: Settings, t: Words, problem: Problem, largest: float) -> Sweep:
         loss, total = squared_loss(X, y, w, b), lasso_objective(X, y, w, b, penalty)
         sums = {"loss": loss, "size": np.abs(w).sum(), "penalty": penalty, "total": total}
         kept = int(np.count_nonzero(w))
-        readout = t("readout", w=w.round(3), kept=kept, largest=largest, **sums)
+        readout = t("readout", w=w, kept=kept, largest=largest, **sums)
         shape = "corner" if np.count_nonzero(w[:2]) < 2 else "edge"
         state = "empty" if not kept else "free" if not penalty else "beside" if s.view == "paths" else shape
         return Frame([left, right], readout, t(f"caption.{state}", dropped=len(w) - kept) + remark)
@@ -166,7 +166,7 @@ def steps(s: Settings, t: Words, problem: Problem, largest: float) -> Sweep:
             Plot([ground, walked, halves, ends], *window, t("steps_title"), equal=True),
             Plot([rule, marked], *rule_axes, t("threshold_half")),
         ]
-        stages = {"w": w.round(3), "moved": moved.round(3), "shrunk": shrunk.round(3)}
+        stages = {"w": w, "moved": moved, "shrunk": shrunk}
         readout = t("stepping", rate=rate, penalty=penalty, cut=cut, total=state.loss, **stages)
         caption = "failed" if failed else "shrunk" if shrunk.all() else "zeroed"
         return Frame(panels, readout, t(f"caption.{caption}", cut=cut) + problem.remark)

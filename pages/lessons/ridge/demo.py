@@ -79,7 +79,7 @@ def sweep(
             panels.append(Plot([marks, track, cloud, truth], *window, t("plane"), equal=True))
         total = ridge_objective(X, y, w, b, penalty)
         parts = {"rss": rss(y, linear_score(X, w, b)), "squares": w @ w, "penalty": penalty, "total": total}
-        readout = t("readout", w=w.round(3), free=free.weights.round(3), **parts)
+        readout = t("readout", w=w, free=free.weights, **parts)
         if others:
             caption = t("caption.cloud", sd=clouds[:, i, 0].std(), mean=clouds[:, i, 0].mean())
         elif free.singular:

@@ -25,7 +25,7 @@ from pages.kit.plane import padded
 from pages.kit.scene import Axis, Frame, Html, Plot, Sweep
 from pages.kit.settings import hidden, pick, slider, swept
 from pages.kit.words import Words
-from quizzes.templating import fixed
+from quizzes.templating import amount, fixed
 
 SOURCES = [
     wrong_counts,
@@ -211,7 +211,7 @@ def ranking(t: Words, votes: Vector, ratings: Vector, overall: float, own: Datas
         ranked = table(
             ["", "v", "R", t("rating")],
             [
-                [name(r), votes[r], ratings[r], fixed(score)]
+                [name(r), votes[r], ratings[r], amount(score)]
                 for r, score in zip(rows.tolist(), scores, strict=True)
             ],
             [0],
