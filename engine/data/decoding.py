@@ -1,6 +1,5 @@
 """A text file's bytes as text. Few files say their encoding, and a table has few words to tell it by."""
 
-import math
 import re
 from contextlib import suppress
 
@@ -17,24 +16,15 @@ CODE_PAGES = {
     "cp1252": "Windows-1252",
 }
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# The least confidence at which chardet's guess held on small tables. Its Big5 and EUC-KR may be GBK.
-CONFIDENCE = {"gb18030": 0, "big5hkscs": math.inf, "cp932": 0.025, "cp949": math.inf, "cp1252": 0.002}
-# chardet judges a code page by no more than this, however much it is given.
-JUDGED_BYTES = 16_384
+# A table has too few words to tell more encodings apart: among all of them, GBK may pass for Thai.
+GUESSED = ("ascii", *UNICODE, "gb18030", "cp1252")
 
 
 def guess_encoding(content: bytes) -> str:
-    guess = chardet.detect(
-        content,
-        max_bytes=JUDGED_BYTES,
-        include_encodings=("ascii", *UNICODE, *CONFIDENCE),
-        compat_names=False,
-    )
+    guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=GUESSED, compat_names=False)
     if guess["encoding"] is None:
         raise InputError("table.not_a_table")
-    if guess["confidence"] < CONFIDENCE.get(guess["encoding"], 0):
-        raise InputError("table.encoding")
-    return "utf-8" if guess["encoding"] == "ascii" else guess["encoding"]
+    return guess["encoding"]
 
 
 def decode(content: bytes, encoding: str) -> str:

@@ -48,7 +48,7 @@ def read_table(
     if decimal is not None:
         one_of(decimal, "decimal", (".", ","))
     if encoding is not None:
-        one_of(encoding, "encoding", (*UNICODE, *CODE_PAGES))
+        one_of(encoding, "encoding", ("ascii", *UNICODE, *CODE_PAGES))
     guessed = None
     if content.startswith(SIGNATURES):
         (grid, sheet), encoding = read_sheet(content, sheet), None

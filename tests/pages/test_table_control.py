@@ -46,9 +46,9 @@ def test_a_table_in_tiny_units_gets_its_own_keys():
     assert any("2.5×10⁻¹⁴" in caption.value for caption in app.caption)
 
 
-def test_a_doubtful_encoding_is_chosen_by_its_words():
+def test_another_encoding_is_chosen_by_its_words():
     app = open_page("entropy", lang="en")
-    app.session_state["refused_table"] = OwnTable("身高,類別\n170,高\n160,矮\n".encode("cp950"), "t.csv", {})
+    app.session_state["own_table"] = OwnTable("身高,類別\n170,高\n160,矮\n".encode("cp950"), "t.csv", {})
     group(app, "work.entropy.en").set_value("entropy").run()
     press(app, "Read as Big5: “身高,類別”")
     assert list(app.session_state["own_table"].frame) == ["身高", "類別"]

@@ -41,6 +41,11 @@ def test_western_excel(text):
     assert read_table(text.encode("cp1252"), "t.csv").to_dict("list") == read(text)
 
 
+def test_the_first_accent_of_a_western_file_may_come_late():
+    content = ("x,kind\n" + "1,plain\n" * 60_000 + "2,café\n").encode("cp1252")
+    assert read_table(content, "t.csv")["kind"].iloc[-1] == "café"
+
+
 def test_the_first_chinese_text_of_a_utf8_file_may_come_late():
     text = "x,kind\n" + "1,plain\n" * 60_000 + "2,青绿色的西瓜\n"
     assert read(text)["kind"][-1] == "青绿色的西瓜"
@@ -62,12 +67,8 @@ def test_the_first_chinese_text_of_a_utf8_file_may_come_late():
     ],
     ids=lambda value: value[:8],
 )
-def test_a_code_page_is_read_rightly_or_asked_for(text, encoding):
+def test_a_code_page_can_be_chosen_by_its_words(text, encoding):
     content = text.encode(encoding)
-    try:
-        assert read_table(content, "t.csv").to_dict("list") == read(text)
-    except InputError as error:
-        assert error.cause == "table.encoding"
     assert samples(content)[encoding] in text
     assert read_table(content, "t.csv", encoding=encoding).to_dict("list") == read(text)
 
@@ -78,8 +79,8 @@ def test_a_guessed_code_page_is_noted():
     assert not read_table(content, "t.csv", encoding="gb18030").attrs["notes"]
 
 
-def test_damaged_text_and_unknown_encodings_are_refused():
+def test_a_named_encoding_must_be_known_and_fit():
     with pytest.raises(InputError, match="damaged"):
-        read_table("x,类别\n".encode() + b"1,a\n" * 200_000 + b"2,\xff\n", "t.csv")
+        read_table("x,类别\n".encode() + b"1,a\n2,\xff\n", "t.csv", encoding="utf-8")
     with pytest.raises(InputError, match="gb18030"):
         read_table(b"a,b\n1,2\n", "t.csv", encoding="klingon")

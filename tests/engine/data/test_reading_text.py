@@ -32,7 +32,7 @@ def notes(text):
 def test_numbers_are_numeric_and_the_rest_is_text():
     frame = read_table(CLEAN.encode(), "table.csv")
     pd.testing.assert_frame_equal(frame, pd.DataFrame(TABLE))
-    assert frame.attrs == {"notes": [], "header": True, "encoding": "utf-8"}
+    assert frame.attrs == {"notes": [], "header": True, "encoding": "ascii"}
 
 
 @pytest.mark.parametrize(
