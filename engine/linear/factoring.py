@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import lapack, qr_multiply
 
 from engine.arrays import Indices, Matrix, Vector
+from engine.checks import LARGEST_VALUE
 from engine.compiling import kernel
 from engine.groups import Groups
 
@@ -18,6 +19,8 @@ VERY_WIDE = 400
 BLOCK_CELLS = 50_000
 # Variation this small beside a column's mean may be nothing but the rounding of its stored values.
 FAINT = 1e-9
+# Variation keeps 11 digits when it is added to a mean this many times as large.
+FAR = 1e5
 
 
 def center(X: Matrix) -> tuple[Matrix, Vector]:
@@ -185,5 +188,9 @@ def stand_in(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
         return X, y
     rows, (target, y_mean) = Groups(X), _center_vector(y)
     reach = _householder(rows, target) * math.sqrt((d + 1) / n)
-    table = np.append(rows.means[0], y_mean) + np.vstack([reach, -reach])
+    means, widths = np.append(rows.means[0], y_mean), abs(reach).max(axis=0)
+    table = means + np.vstack([reach, -reach])
+    # Far from the origin these rows are rounded too coarsely. They also reach further than the real ones.
+    if ((widths > 0) & (abs(means) > FAR * widths)).any() or abs(table).max() > LARGEST_VALUE:
+        return X, y
     return table[:, :d].copy(), table[:, d].copy()

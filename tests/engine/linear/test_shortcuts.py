@@ -99,3 +99,18 @@ def test_a_kernel_matrix_of_several_blocks(name):
     X = np.random.default_rng(6).normal(size=(701, 5))
     expected = pairwise_kernels(X, X[:400], name, filter_params=True, gamma=0.3)
     assert np.allclose(linear.Kernel(name, 0.3).matrix(X, X[:400]), expected)
+
+
+@pytest.mark.parametrize("offset", [1.7e9, 1.7e12, 1.7e15])
+def test_lasso_steps_on_a_tall_table_of_timestamps(offset):
+    rng = np.random.default_rng(7)
+    X = rng.integers(-5, 6, (1_000, 2)).astype(float)
+    y = X @ [1, -2] + rng.normal(size=len(X))
+    near, far = (list(linear.lasso_steps(table, y, 0.1))[-1] for table in (X, X + offset))
+    assert far.weights == pytest.approx(near.weights, rel=1e-11)
+
+
+def test_a_tall_table_of_the_largest_values_allowed():
+    X, y = np.resize([1e150, -1e150], 1_000), np.ones(1_000)
+    assert linear.rss_surface(X, y, [0], [0]).item() == pytest.approx(1_000)
+    assert next(linear.least_squares_steps(X, y, 1e-301)).loss == pytest.approx(0.5)
