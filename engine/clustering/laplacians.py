@@ -141,6 +141,8 @@ def find_spectrum(W: Graph, kind: str, count: int) -> Spectrum:
             # No eigenvalue of L is above twice the largest degree.
             (L.data if sparse.issparse(L) else L)[:] /= d.max()
         more, V = smallest_eigenpairs(L, count - len(values), vectors)
+        # An isolated node has no part in these. Its rounding error would dwarf entries divided by a large √d.
+        V[d == 0] = 0
         if kind == "plain":
             more *= d.max()
         else:

@@ -118,6 +118,13 @@ def test_smallest_inputs(kind):
     assert np.isfinite(fit_spectral([1] * 400, 3, kind=kind).embedding).all()
 
 
+def test_an_isolated_node_among_heavy_edges_is_zero_in_the_other_eigenvectors():
+    W = gaussian_graph(np.random.default_rng(0).normal(size=(12, 2)), 1)
+    W[5] = W[:, 5] = 0
+    light, heavy = (spectrum(scale * W, "random_walk") for scale in (1, 1e40))
+    assert np.allclose(1e20 * heavy.vectors[:, 2:], light.vectors[:, 2:])
+
+
 def test_row_normalization():
     rows = clustering.normalize_rows([[3, -4], [0, 0], [1e-200, 0]])
     assert rows.tolist() == [[0.6, -0.8], [0, 0], [1, 0]]
