@@ -12,7 +12,7 @@ from engine.checks import as_matrix, as_vector, real_number
 from engine.compiling import kernel
 from engine.errors import InputError
 from engine.linear.descent import DescentState, descend, gradient_step, intercept_last
-from engine.linear.factoring import Regression, solve_triangle, stand_in, summarize
+from engine.linear.factoring import Regression, center, solve_triangle, stand_in, summarize
 from engine.linear.model import LinearModel, as_start, linear_score, regression_table
 
 
@@ -122,7 +122,7 @@ def rss_surface(X: ArrayLike, y: ArrayLike, across: ArrayLike, up: ArrayLike) ->
         table = with_ones(table)
     else:
         table = as_matrix(table, columns=2)
-        table, target = table - table.mean(axis=0), target - target.mean()
+        table, target = center(table)[0], center(target[:, None])[0]
     u, v = as_vector(across, "across"), as_vector(up, "up")
     # With [X | y] = QR, the residual has the same length as R (u, v, −1), which has at most three entries.
     R = np.linalg.qr(np.column_stack([table, target]), mode="r")

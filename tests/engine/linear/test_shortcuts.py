@@ -114,3 +114,9 @@ def test_a_tall_table_of_the_largest_values_allowed():
     X, y = np.resize([1e150, -1e150], 1_000), np.ones(1_000)
     assert linear.rss_surface(X, y, [0], [0]).item() == pytest.approx(1_000)
     assert next(linear.least_squares_steps(X, y, 1e-301)).loss == pytest.approx(0.5)
+
+
+def test_the_rss_surface_of_two_columns_far_from_the_origin():
+    X = np.random.default_rng(8).integers(-5, 6, (1_000, 2)).astype(float)
+    near, far = (linear.rss_surface(table, X @ [1, -2], [0, 2], [-2, 1]) for table in (X, X + 1e14))
+    assert far == pytest.approx(near, rel=1e-11)
