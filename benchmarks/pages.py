@@ -2,14 +2,12 @@
 
 import statistics
 import sys
-from functools import partial
 
-import psutil
 from playwright.sync_api import Browser, Page
 
-from benchmarks import launch
+from benchmarks import launch, memory
 from benchmarks.actions import TRIES, control_to_plot, interactions, open_lesson
-from benchmarks.stopwatch import BASELINE_PLOT, OUR_PLOT, milliseconds, redraws_per_second
+from benchmarks.stopwatch import BASELINE_PLOT, OUR_PLOT, redraws_per_second
 from engine.warming import warm_up_all
 from pages import catalog
 from tools.live_app import (
@@ -25,7 +23,6 @@ from tools.live_app import (
 COMPARED = ("cart", "knn", "gbdt", "random_forest")
 TURNS = 3
 LESSONS_PER_BASELINE = 16
-FURTHER_RERUNS = 1000
 
 
 def baseline_milliseconds(browser: Browser, baseline: Server, model: str) -> float:
@@ -72,24 +69,6 @@ def demos(browser: Browser, server: Server, baseline: Server, lessons: list[str]
         print(f"| {lesson} | {cells} |", flush=True)
 
 
-def memory(page: Page, server: Server) -> None:
-    process = psutil.Process(server.process.pid)
-    megabytes = [process.memory_info().rss / 2**20]
-    open_lesson(page, server, "cart")
-    page.locator('[data-testid="stSlider"] input').first.focus()
-    for turn in range(1, FURTHER_RERUNS + 1):
-        milliseconds(
-            page, "keydown", partial(page.keyboard.press, ("ArrowRight", "ArrowLeft")[turn % 2]), OUR_PLOT
-        )
-        if turn % (FURTHER_RERUNS // 4) == 0:
-            megabytes.append(process.memory_info().rss / 2**20)
-    later = ", ".join(f"{value:.0f}" for value in megabytes[1:])
-    print(
-        f"\nMemory after every lesson: {megabytes[0]:.0f} MB. "
-        f"Over {FURTHER_RERUNS:,} further reruns: {later} MB."
-    )
-
-
 def main() -> None:
     chosen = sys.argv[1:]
     warm_up_all()
@@ -101,9 +80,11 @@ def main() -> None:
                 open_lesson(page, server, "entropy")
             wait_until_idle(server)
             demos(browser, server, baseline, chosen or list(catalog.lessons()))
-            for measure in () if chosen else (interactions, memory):
+            for measure in () if chosen else (memory.over_reruns, interactions):
                 with new_page(browser) as page:
                     measure(page, server)
+        if not chosen:
+            memory.over_uploads(browser)
 
 
 if __name__ == "__main__":

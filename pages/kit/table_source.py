@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from engine import InputError
@@ -37,6 +38,8 @@ class OwnTable:
             self.frame = read_table(self.content, self.filename, **self.options)
         except InputError as error:
             self.error = error.with_traceback(None)
+        # Arrow would keep its working memory, ten times the file, for each thread that has read one.
+        pa.default_memory_pool().release_unused()
 
     @cached_property
     def samples(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ import streamlit as st
 from engine import InputError
 from pages import catalog
 from pages.kit.language import words
+from pages.kit.tidying import keep_tidy
 
 POLL_SECONDS = 0.25
 HEAD_START_SECONDS = 1.5
@@ -66,6 +67,7 @@ def _warm_all() -> None:
     gc.collect()
     gc.freeze()
     _all_warm.set()
+    keep_tidy()
 
 
 @cache
