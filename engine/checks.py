@@ -125,7 +125,7 @@ def same_length(**arrays: Sized) -> None:
 
 def whole_number(value: object, name: str, low: int = 1, high: int | None = None) -> int:
     """An integer from `low` to `high`, both included."""
-    if not isinstance(value, Integral) or int(value) < low or (high is not None and int(value) > high):
+    if not isinstance(value, (int, Integral)) or int(value) < low or (high is not None and int(value) > high):
         cause = "checks.whole_from" if high is None else "checks.whole_between"
         raise InputError(cause, name=name, value=value, low=low, high=high)
     return int(value)
@@ -135,7 +135,7 @@ def real_number(
     value: object, name: str, low: float = -math.inf, high: float = math.inf, above_low: bool = False
 ) -> float:
     """A finite number from `low` to `high`; `above_low` leaves `low` itself out."""
-    number = float(value) if isinstance(value, Real) else math.nan
+    number = float(value) if isinstance(value, (float, int, Real)) else math.nan
     if not (math.isfinite(number) and low <= number <= high) or (above_low and number == low):
         opening = "(" if above_low or math.isinf(low) else "["
         interval = f"{opening}{low:g}, {high:g}{')' if math.isinf(high) else ']'}".replace("inf", "∞")

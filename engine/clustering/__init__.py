@@ -137,7 +137,7 @@ def warm_up() -> None:
     """Compile every kernel, those for large graphs included."""
     X = np.array([[0.0, 0.0], [0.0, 1.0], [3.0, 0.0], [3.0, 1.0]])
     silhouette(X, fit_isodata(X, X[:1], IsodataRules(1.0, 0.0)).labels)
-    fit_kmeans(X, X[:2]).predict(X)
+    kmeans_loss(X, X[:2], fit_kmeans(X, X[:2]).predict(X))
     fit_spectral(X, 2, sigma=1.0)
     W = knn_graph(X, 2)
     for graph in (W, to_dense(W)):

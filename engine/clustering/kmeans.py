@@ -8,10 +8,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Indices, Matrix
+from engine.arrays import Indices, Matrix, Vector
 from engine.checks import as_matrix, same_length, whole_number
 from engine.clustering.distances import by_column, pairwise
 from engine.clustering.lloyd_steps import assign, locate, recenter, total_loss
+from engine.compiling import kernel
 from engine.errors import InputError
 from engine.pool import shards, spread
 
@@ -105,11 +106,20 @@ def cluster_count(k: int, n: int) -> int:
     return int(k)
 
 
+@kernel(_nrt=False)
+def _copy_if_whole(numbers: Vector, k: int, labels: Indices) -> bool:
+    same = True
+    for i in range(len(numbers)):
+        labels[i] = int(min(max(numbers[i], 0.0), k - 1))
+        same &= labels[i] == numbers[i]
+    return same
+
+
 def cluster_numbers(labels: ArrayLike, k: int) -> Indices:
     """Validated labels from 0 to k − 1."""
     numbers = as_matrix(labels, "labels", columns=1).ravel()
-    valid = numbers.clip(0, k - 1).astype(np.int64)
-    if (valid != numbers).any():
+    valid = np.empty(len(numbers), np.int64)
+    if not _copy_if_whole(numbers, k, valid):
         raise InputError("clustering.cluster_numbers", highest=k - 1)
     return valid
 

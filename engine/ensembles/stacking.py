@@ -111,7 +111,7 @@ def mix(a: ArrayLike, b: ArrayLike, w: float) -> Any:
     return np.multiply(w, a) + np.multiply(1 - w, b)
 
 
-@kernel(_nrt=False)
+@kernel(fastmath={"reassoc"}, _nrt=False)
 def _sum_products(y: Vector, a: Vector, b: Vector) -> tuple[float, float]:
     cross = gap = 0.0
     for i in range(len(y)):

@@ -33,7 +33,8 @@ from engine.linear.log_odds import (
     odds_ratio,
     sigmoid,
 )
-from engine.linear.logistic import LogisticFit, fit_logistic, logistic_steps
+from engine.linear.logistic import LogisticFit, fit_logistic
+from engine.linear.logistic_descent import logistic_steps
 from engine.linear.model import LinearModel, Path, linear_score
 from engine.linear.polynomial import (
     PolynomialFit,
@@ -123,6 +124,7 @@ def warm_up() -> None:
     soft_threshold(1, 1)
     proximal_step(1, 1, 1, 1)
     list(lasso_steps(X, y, 0.1, max_steps=1))
+    list(logistic_steps(X, y, 0.1, max_steps=1))
     fit_svm(X, y, kernel="rbf").predict(X)
     warm_up_shrinking()
     Kernel()(1, 1)

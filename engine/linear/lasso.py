@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,11 @@ from numpy.typing import ArrayLike
 from engine.arrays import Matrix, Vector
 from engine.checks import real_number
 from engine.errors import InputError
-from engine.linear.descent import DescentState, descend
-from engine.linear.factoring import Regression, lengths, stand_in, summarize
+from engine.linear.descent import DescentState, descend, walk_squares
+from engine.linear.factoring import Regression, center, lengths, stand_in, summarize
 from engine.linear.least_squares import largest_stable_rate, solve_least_squares, squared_loss
 from engine.linear.model import LinearModel, Path, as_penalties, as_start, regression_table
-from engine.linear.proximal import accelerate, shrink, shrunken_step, shrunken_steps
+from engine.linear.proximal import accelerate, shrink, shrunken_step
 from engine.products import solve_in_place
 
 MAX_FEATURES = 1_000
@@ -122,15 +123,14 @@ def lasso_steps(
     The default step is 1/L, with which the objective never rises.
     """
     table, target = stand_in(*regression_table(X, y))
-    problem, penalty = summarize(table, target), real_number(penalty, "λ", 0)
-    R, z, n = problem.R, problem.z, problem.n
+    (A, x_mean), (targets, y_mean) = center(table), center(target[:, None])
+    penalty = real_number(penalty, "λ", 0)
     if learning_rate is None:
-        learning_rate = min(largest_stable_rate(R) * n / len(R) / 2, 1e150)
+        learning_rate = min(largest_stable_rate(A) / 2, 1e150)
     rate = real_number(learning_rate, "learning_rate", 0, above_low=True)
     return descend(
         as_start(start, table.shape[1]),
-        lambda w: shrunken_steps(w, (R @ w - z) @ R / n, rate, penalty),
-        lambda w: (w, problem.intercept(w)),
-        lambda w, b: lasso_objective(table, target, w, b, penalty),
+        partial(walk_squares, A, targets.ravel(), rate, penalty),
+        lambda weights: (weights, y_mean - weights @ x_mean),
         max_steps,
     )

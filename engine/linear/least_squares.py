@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,7 @@ from engine.arrays import Matrix, Vector
 from engine.checks import as_matrix, as_vector, real_number
 from engine.compiling import kernel
 from engine.errors import InputError
-from engine.linear.descent import DescentState, descend, gradient_step, intercept_last
+from engine.linear.descent import DescentState, descend, intercept_last, walk_squares
 from engine.linear.factoring import Regression, center, solve_triangle, stand_in, summarize
 from engine.linear.model import LinearModel, as_start, linear_score, regression_table
 
@@ -100,11 +101,8 @@ def least_squares_steps(
     rate = real_number(learning_rate, "learning_rate", 0, above_low=True)
     return descend(
         as_start(start, table.shape[1] + 1),
-        lambda theta: gradient_step(
-            theta, squared_loss_gradient(table, target, *intercept_last(theta)), rate
-        ),
+        partial(walk_squares, with_ones(table), target, rate, 0.0),
         intercept_last,
-        lambda w, b: squared_loss(table, target, w, b),
         max_steps,
         # On a quadratic, the loss can rise only along a direction in which it will keep rising.
         if_rising="diverged",

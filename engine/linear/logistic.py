@@ -17,10 +17,9 @@ from engine.arrays import Labels, Matrix, Vector
 from engine.checks import real_number
 from engine.compiling import kernel
 from engine.errors import InputError
-from engine.linear.descent import DescentState, descend, gradient_step, intercept_last
 from engine.linear.factoring import BLOCK_CELLS, invert_triangle, summarize
-from engine.linear.log_odds import logistic_gradient, logistic_loss, sigmoid
-from engine.linear.model import LinearModel, as_start, classification_table, linear_score
+from engine.linear.log_odds import logistic_loss, sigmoid
+from engine.linear.model import LinearModel, classification_table
 from engine.pool import shards, spread
 from engine.products import SHARD_WORK, add_scatter, empty_tile, mirror
 
@@ -66,7 +65,7 @@ class NewtonState(NamedTuple):
 
 
 @kernel
-def _margins(Z: Matrix, theta: Vector, start: int, stop: int) -> Vector:
+def margins_of(Z: Matrix, theta: Vector, start: int, stop: int) -> Vector:
     """m = θᵀz for these columns z."""
     margins = np.zeros(stop - start)
     for j in range(len(Z)):
@@ -98,7 +97,7 @@ def _derivatives(Z: Matrix, theta: Vector, part: tuple[int, int]) -> tuple[float
     """The loss of this range of columns, its gradient and its Hessian."""
     loss, gradient, hessian = 0.0, np.zeros(len(Z)), np.zeros((len(Z), len(Z)))
     for start in range(*part, STRETCH):
-        margins = _margins(Z, theta, start, min(start + STRETCH, part[1]))
+        margins = margins_of(Z, theta, start, min(start + STRETCH, part[1]))
         loss += logistic_loss(margins).sum()
         _add_derivatives(Z, start, sigmoid(-margins), gradient, hessian)
     mirror(hessian)
@@ -138,7 +137,7 @@ def _maximize_likelihood(Z: Matrix, penalty: Matrix) -> tuple[Vector, int, bool,
     if Z.shape[1] > 1_000 * len(Z):
         # A fit to a sample is cheap, and leaves only the last few steps to be taken on all the rows.
         rough, _, converged, _ = _maximize_likelihood(Z[:, ::17].copy(), penalty / 17)
-        if converged and logistic_loss(_margins(Z, rough, 0, Z.shape[1])).mean() < np.log(2):
+        if converged and logistic_loss(margins_of(Z, rough, 0, Z.shape[1])).mean() < np.log(2):
             start = rough
     penalized = penalty.any()
     for steps, state in enumerate(newton(Z, penalty, start)):
@@ -146,7 +145,7 @@ def _maximize_likelihood(Z: Matrix, penalty: Matrix) -> tuple[Vector, int, bool,
             return state.theta, steps, False, "complete"
         if state.promise <= 1e-11 * state.loss:
             # A step that still widens some margins, and narrows none, could be repeated forever.
-            widening = _margins(Z, state.move, 0, Z.shape[1])
+            widening = margins_of(Z, state.move, 0, Z.shape[1])
             if not penalized and widening.max() > 0.1 and widening.min() > -1e-4:
                 return state.theta, steps, False, "partial"
             return state.theta + state.move, steps + 1, True, "none"
@@ -193,31 +192,3 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, l2: float = 0.0, positive: Any = No
     if not l2:
         weights = basis.shortest(weights[basis.kept])
     return LogisticFit(weights, float(theta[-1] - weights @ mean), classes, steps, converged, separation)
-
-
-def logistic_steps(
-    X: ArrayLike,
-    y: ArrayLike,
-    learning_rate: float,
-    l2: float = 0.0,
-    max_steps: int = 200,
-    start: ArrayLike | None = None,
-    positive: Any = None,
-) -> Iterator[DescentState]:
-    """Gradient descent on the objective divided by n, from `start` = (w₁, …, w_d, b) or from zero.
-
-    It has the same minimum as `fit_logistic`. A state's `decision` gives the log-odds.
-    """
-    table, signs, _ = classification_table(X, y, positive)
-    rate, l2 = real_number(learning_rate, "learning_rate", 0, above_low=True), real_number(l2, "l2", 0)
-
-    def mean_loss(w: Vector, b: float) -> float:
-        return float(logistic_loss(signs * linear_score(table, w, b)).sum() + l2 * (w @ w) / 2) / len(signs)
-
-    return descend(
-        as_start(start, table.shape[1] + 1),
-        lambda theta: gradient_step(theta, logistic_gradient(table, signs, *intercept_last(theta), l2), rate),
-        intercept_last,
-        mean_loss,
-        max_steps,
-    )

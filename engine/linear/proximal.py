@@ -10,25 +10,15 @@ from engine.products import aligned
 @kernel
 def shrink(z: float, threshold: float) -> float:
     """S(z, t) = sign(z) · max(|z| − t, 0), the soft threshold."""
-    if z > threshold:
-        return z - threshold
-    if z < -threshold:
-        return z + threshold
-    return 0.0
+    if abs(z) <= threshold:
+        return 0.0
+    return z - threshold if z > 0 else z + threshold
 
 
 @kernel
 def shrunken_step(w: float, gradient: float, rate: float, penalty: float) -> float:
     """w ← S(w − η ∂J/∂w, ηλ): a gradient step on the squared error, then the soft threshold."""
     return shrink(w - rate * gradient, rate * penalty)
-
-
-@kernel
-def shrunken_steps(w: Vector, gradient: Vector, rate: float, penalty: float) -> Vector:
-    moved = np.empty(len(w))
-    for j in range(len(w)):
-        moved[j] = shrunken_step(w[j], gradient[j], rate, penalty)
-    return moved
 
 
 @kernel

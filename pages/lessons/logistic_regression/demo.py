@@ -7,7 +7,8 @@ from engine.data.dataset import Dataset, Needs
 from engine.data.points import blobs
 from engine.linear.descent import gradient_step
 from engine.linear.log_odds import log_loss, logistic_gradient, logistic_loss, odds, odds_ratio, sigmoid
-from engine.linear.logistic import fit_logistic, logistic_steps
+from engine.linear.logistic import fit_logistic
+from engine.linear.logistic_descent import logistic_steps
 from engine.linear.model import linear_score
 from pages.kit.linear_views import OnePoint, Rows, Small, level_line, standardized_points, thinning_steps
 from pages.kit.marks import area, classes, dots, handles, line
