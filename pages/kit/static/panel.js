@@ -68,9 +68,10 @@ export class Panel {
     this.width ||= Math.round(this.plot.getBoundingClientRect().width);
     const fresh = (value) => revive(value, packet, this.chart.theme.color);
     const own = packet.parts[spec.layout];
-    const isPlain = [own.xaxis, own.yaxis].every(({ range, type }) => range?.[0] < range?.[1] && type !== "log");
+    const isPlain = [own.xaxis, own.yaxis].every(({ range, type }) => range && type !== "log");
+    const isUpright = isPlain && [own.xaxis, own.yaxis].every(({ range }) => range[0] < range[1]);
     const all = spec.traces.map((trace) => packet.parts[trace]);
-    const layers = all.filter((trace) => isPlain && trace.meta?.backdrop);
+    const layers = all.filter((trace) => isUpright && trace.meta?.backdrop);
     const marks = all.filter((trace) => !layers.includes(trace));
     const crowd = marks.splice(0, isPlain ? crowdSize(marks.map(fresh)) : 0);
     if (this.hasChanged("backdrop", ...layers)) this.backdrop.paint(layers.map(fresh));

@@ -11,7 +11,7 @@ from engine.validation.estimates import METHODS, Estimate, NearestNeighborRule, 
 from engine.validation.scoring import mean_and_sd
 from engine.validation.splitters import Folds, bootstrap, fold_sizes, hold_out, k_fold, stratified_k_fold
 from pages.kit.html import table
-from pages.kit.marks import bars, classes, dots, legend_line, segments, vline
+from pages.kit.marks import bars, classes, dots, legend_line, paths, segments, vline
 from pages.kit.palette import FAINT, GREEN, INK, RED, VIOLET, tint
 from pages.kit.plane import padded
 from pages.kit.scene import Axis, Frame, Mark, Marks, Plot, Sweep
@@ -23,7 +23,7 @@ SOURCES = [fold_sizes, k_fold, stratified_k_fold, hold_out, bootstrap, mean_and_
 NEEDS = Needs("classes", min_rows=10, max_rows=300, max_classes=8)
 
 REPEATS, FRESH_ROWS, NOISE = 30, 1000, 0.65
-MOST_TALLIES = 10
+MOST_TALLIES, MOST_APART = 10, 60
 # What a row can be in one fit, in the order of its code.
 ROLES = {"train": FAINT, "right": GREEN, "wrong": RED}
 
@@ -63,20 +63,32 @@ def held_rows(estimate: Estimate) -> np.ndarray:
     return np.bincount(splits[0].test, minlength=n)[None] > 0
 
 
+def cells(roles: np.ndarray) -> list[Mark]:
+    """Rectangles in each role's color, as they redraw faster than a heatmap. Narrow cells run together."""
+    count, n = roles.shape
+    is_apart = n <= MOST_APART
+    fit, first = np.nonzero(np.diff(roles, prepend=-1).astype(bool) | is_apart)
+    _, last = np.nonzero(np.diff(roles, append=-1).astype(bool) | is_apart)
+    across, down = 0.42 if is_apart else 0.5, 0.42 if count <= MOST_APART else 0.5
+    x = np.column_stack([first - across, last + across])[:, [0, 1, 1, 0]]
+    corners = 1 + np.stack([x, fit[:, None] + [-down, -down, down, down]], axis=-1)
+    return [
+        paths(corners[roles[fit, first] == code], color, width=0, fill="toself", fillcolor=color)
+        for code, color in enumerate(ROLES.values())
+    ]
+
+
 def strips(estimate: Estimate, y: Indices, t: Words) -> Plot:
     """A strip per fit. The rows are grouped by fold, so that the held-out block walks across."""
     held = held_rows(estimate)
     count, n = held.shape
     order = np.lexsort((y, np.where(held.any(axis=0), held.argmax(axis=0), count)))
     key = np.column_stack([np.arange(1, n + 1), np.full(n, 0.5 - 0.04 * max(count, 3))])
-    cells = {
-        "type": "heatmap", "z": (held * (1 + estimate.wrong))[:, order].astype(np.uint8),
-        "x0": 1, "dx": 1, "y0": 1, "dy": 1, "zmin": 0, "zmax": len(ROLES) - 1,
-        "xgap": int(n <= 60), "ygap": 8 if count <= MOST_TALLIES else int(count <= 60),
-        "colorscale": [[i / (len(ROLES) - 1), color] for i, color in enumerate(ROLES.values())],
-        "showscale": False, "hoverinfo": "skip",
-    }  # fmt: skip
-    marks: list[Marks | Mark] = [cells, classes(key, y[order]), legend(t)]
+    marks: list[Marks | Mark] = [
+        cells((held * (1 + estimate.wrong))[:, order]),
+        classes(key, y[order]),
+        legend(t),
+    ]
     is_short = count <= MOST_TALLIES
     if is_short:
         tallies = [f" {np.count_nonzero(rows & estimate.wrong)}/{rows.sum()}" for rows in held]

@@ -46,11 +46,26 @@ def test_about_37_rows_are_out_of_the_bag():
     assert 35.5 < mean(held_out("bootstrap", repeat=repeat) for repeat in range(1, 31)) < 38
 
 
+def roles_drawn(marks, fits, n):
+    roles = np.full((fits, n), -1)
+    for code, mark in enumerate(marks[:3]):
+        for x, y in zip(np.reshape(mark["x"], (-1, 5)), np.reshape(mark["y"], (-1, 5)), strict=True):
+            roles[round(y[:4].mean()) - 1, int(x[0]) : int(x[1])] = code
+    assert roles.min() == 0
+    return roles
+
+
 def test_the_held_out_block_walks_across_the_strips():
     for method in ("k_fold", "stratified"):
-        cells, *_, tallies = flatten(frame_of("validation", method=method).panels[0].marks)
-        assert np.array_equal(cells["z"] > 0, np.eye(5).repeat(8, axis=1))
-        assert tallies["text"] == [f" {wrong}/8" for wrong in (cells["z"] == 2).sum(axis=1)]
+        *marks, tallies = flatten(frame_of("validation", method=method).panels[0].marks)
+        roles = roles_drawn(marks, 5, 40)
+        assert np.array_equal(roles > 0, np.eye(5).repeat(8, axis=1))
+        assert tallies["text"] == [f" {wrong}/8" for wrong in (roles == 2).sum(axis=1)]
+
+
+def test_narrow_cells_that_run_together_still_cover_every_row():
+    marks = list(flatten(frame_of("validation", n=100).panels[0].marks))
+    assert np.array_equal(roles_drawn(marks, 5, 100) > 0, np.eye(5).repeat(20, axis=1))
 
 
 def test_the_bootstrap_bars_hold_every_draw_and_every_missed_row():
