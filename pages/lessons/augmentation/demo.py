@@ -85,7 +85,7 @@ def oversampling(s: Settings, t: Words, data: PointData, grid: Grid, notice: str
 
     cells = grid.through(X)
     real = classes(X[rows, :2], y[rows], data.class_names, size=np.where(y[rows] == rare, 10, 5))
-    real[1 - rare]["opacity"] = 0.45
+    real[1 - rare]["marker"]["color"] = tint(class_color(1 - rare), 0.45)
     axes = Axis(data.feature_names[0], grid.x_range), Axis(data.feature_names[1], grid.y_range)
     recalls = [stage.outcomes.recall for stage in stages]
     curves = [
