@@ -125,6 +125,7 @@ def same_length(**arrays: Sized) -> None:
 
 def whole_number(value: object, name: str, low: int = 1, high: int | None = None) -> int:
     """An integer from `low` to `high`, both included."""
+    # Naming the built-in type first skips the slow test for the abstract one.
     if not isinstance(value, (int, Integral)) or int(value) < low or (high is not None and int(value) > high):
         cause = "checks.whole_from" if high is None else "checks.whole_between"
         raise InputError(cause, name=name, value=value, low=low, high=high)

@@ -90,9 +90,8 @@ def descend(
 
     def states() -> Iterator[DescentState]:
         first_move, last_rise = 0.0, -1
-        for step, (w, b, size, loss, move, next_loss) in enumerate(
-            _trail(theta, walk, unpack, max_steps + 1)
-        ):
+        trail = _trail(theta, walk, unpack, max_steps + 1)
+        for step, (w, b, size, loss, move, next_loss) in enumerate(trail):
             if step == 0:
                 first_loss = loss
             first_move = first_move or move

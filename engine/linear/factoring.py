@@ -29,7 +29,7 @@ def center(X: Matrix) -> tuple[Matrix, Vector]:
     return rows.deviations(), rows.means[0]
 
 
-def _center_vector(y: Vector) -> tuple[Vector, float]:
+def center_vector(y: Vector) -> tuple[Vector, float]:
     centered = y - y[0]
     offset = centered.sum() / len(y)
     centered -= offset
@@ -169,7 +169,7 @@ class Regression(NamedTuple):
 
 def summarize(X: Matrix, y: Vector) -> Regression:
     """R and z, of at most d rows, with ‖y − Xw‖² = ‖z − Rw‖² + a constant: X = QR and z = Qᵀy, centered."""
-    (n, d), rows, (target, y_mean) = X.shape, Groups(X), _center_vector(y)
+    (n, d), rows, (target, y_mean) = X.shape, Groups(X), center_vector(y)
     x_mean = rows.means[0]
     if n <= d:
         return Regression(rows.deviations(), target, x_mean, y_mean, n)
@@ -186,7 +186,7 @@ def stand_in(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
     n, d = X.shape
     if n < 100 * (d + 1):
         return X, y
-    rows, (target, y_mean) = Groups(X), _center_vector(y)
+    rows, (target, y_mean) = Groups(X), center_vector(y)
     reach = _householder(rows, target) * math.sqrt((d + 1) / n)
     means, widths = np.append(rows.means[0], y_mean), abs(reach).max(axis=0)
     table = means + np.vstack([reach, -reach])

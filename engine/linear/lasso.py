@@ -12,7 +12,7 @@ from engine.arrays import Matrix, Vector
 from engine.checks import real_number
 from engine.errors import InputError
 from engine.linear.descent import DescentState, descend, walk_squares
-from engine.linear.factoring import Regression, center, lengths, stand_in, summarize
+from engine.linear.factoring import Regression, center, center_vector, lengths, stand_in, summarize
 from engine.linear.least_squares import largest_stable_rate, solve_least_squares, squared_loss
 from engine.linear.model import LinearModel, Path, as_penalties, as_start, regression_table
 from engine.linear.proximal import accelerate, shrink, shrunken_step
@@ -123,14 +123,14 @@ def lasso_steps(
     The default step is 1/L, with which the objective never rises.
     """
     table, target = stand_in(*regression_table(X, y))
-    (A, x_mean), (targets, y_mean) = center(table), center(target[:, None])
+    (A, x_mean), (targets, y_mean) = center(table), center_vector(target)
     penalty = real_number(penalty, "λ", 0)
     if learning_rate is None:
         learning_rate = min(largest_stable_rate(A) / 2, 1e150)
     rate = real_number(learning_rate, "learning_rate", 0, above_low=True)
     return descend(
         as_start(start, table.shape[1]),
-        partial(walk_squares, A, targets.ravel(), rate, penalty),
+        partial(walk_squares, A, targets, rate, penalty),
         lambda weights: (weights, y_mean - weights @ x_mean),
         max_steps,
     )

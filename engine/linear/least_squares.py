@@ -13,7 +13,7 @@ from engine.checks import as_matrix, as_vector, real_number
 from engine.compiling import kernel
 from engine.errors import InputError
 from engine.linear.descent import DescentState, descend, intercept_last, walk_squares
-from engine.linear.factoring import Regression, center, solve_triangle, stand_in, summarize
+from engine.linear.factoring import Regression, center, center_vector, solve_triangle, stand_in, summarize
 from engine.linear.model import LinearModel, as_start, linear_score, regression_table
 
 
@@ -120,7 +120,7 @@ def rss_surface(X: ArrayLike, y: ArrayLike, across: ArrayLike, up: ArrayLike) ->
         table = with_ones(table)
     else:
         table = as_matrix(table, columns=2)
-        table, target = center(table)[0], center(target[:, None])[0]
+        table, target = center(table)[0], center_vector(target)[0]
     u, v = as_vector(across, "across"), as_vector(up, "up")
     # With [X | y] = QR, the residual has the same length as R (u, v, −1), which has at most three entries.
     R = np.linalg.qr(np.column_stack([table, target]), mode="r")

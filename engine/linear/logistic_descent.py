@@ -11,22 +11,12 @@ from engine.arrays import Matrix, Vector
 from engine.checks import real_number
 from engine.compiling import kernel
 from engine.linear.descent import DescentState, descend, intercept_last
+from engine.linear.least_squares import with_ones
 from engine.linear.logistic import STRETCH, margins_of
 from engine.linear.model import as_start, classification_table
 from engine.pool import shards, spread
 
 CELLS_PER_THREAD = 200_000
-
-
-@kernel
-def _signed(X: Matrix, signs: Vector) -> Matrix:
-    """z = ±(x, 1) for each row x, as a column."""
-    Z = np.empty((X.shape[1] + 1, len(X)))
-    for i in range(len(X)):
-        for j in range(X.shape[1]):
-            Z[j, i] = signs[i] * X[i, j]
-        Z[-1, i] = signs[i]
-    return Z
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -79,8 +69,8 @@ def logistic_steps(
     """
     table, signs, _ = classification_table(X, y, positive)
     rate, l2 = real_number(learning_rate, "learning_rate", 0, above_low=True), real_number(l2, "l2", 0)
-
-    Z, n = _signed(table, signs), len(signs)
+    # Each column is z = ±(x, 1).
+    Z, n = np.multiply(with_ones(table).T, signs, order="C"), len(signs)
     parts = shards(n, CELLS_PER_THREAD // (len(Z) + 10))
 
     def walk(thetas: Matrix, losses: Vector) -> None:

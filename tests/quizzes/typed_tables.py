@@ -51,9 +51,9 @@ def cancelling_table(needs, seed):
     return replace(table, columns=columns, target=X[-1] if needs.target == "number" else table.target)
 
 
-def ask(question_id, table, power, seed, shift="0"):
+def ask(question_id, table, power, seed):
     """The question, or the cause of its refusal."""
-    table, settings = typed(table, power, shift), {}
+    table, settings = typed(table, power), {}
     for name, kind in bank.question_type(question_id).own.settings.items():
         match kind:
             case OneOf(options):

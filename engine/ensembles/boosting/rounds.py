@@ -46,11 +46,6 @@ class Round(NamedTuple):
     def tree(self) -> Nodes:
         return self.model.trees[-1]
 
-    @property
-    def residuals(self) -> Vector:
-        """The pseudo-residuals, −g."""
-        return 0.0 - self.g
-
 
 @dataclass(frozen=True)
 class Settings:

@@ -24,7 +24,7 @@ def test_rounds_agree_with_the_model(loss, options):
     for m, step in enumerate(steps):
         assert len(step.model.trees) == m + 1
         assert np.array_equal([step.before, step.after], stages[m : m + 2])
-        assert np.array_equal(step.residuals, pseudo_residuals(loss, Y, step.before))
+        assert np.array_equal(-step.g, pseudo_residuals(loss, Y, step.before))
         assert np.array_equal(step.after, step.before + 0.3 * step.tree["value"][step.leaves])
         assert losses[m + 1] == mean_loss(loss, Y, step.after)
 
